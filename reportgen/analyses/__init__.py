@@ -1,0 +1,1 @@
+"""One folder an analysis: `compute` decides, `section` says, `charts` draws."""

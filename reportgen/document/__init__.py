@@ -1,0 +1,1 @@
+"""The report as blocks, apart from any file format."""

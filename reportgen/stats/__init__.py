@@ -1,0 +1,1 @@
+"""One named method a module: arrays in, frozen records out."""

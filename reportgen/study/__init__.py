@@ -1,0 +1,1 @@
+"""What users type: the study file, as checked models."""

@@ -1,0 +1,7 @@
+"""The `[impact]` table of a study file."""
+
+from reportgen.study.base import Labels, Model
+
+
+class Impact(Model):
+    hurdles: Labels = ()

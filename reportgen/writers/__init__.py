@@ -1,0 +1,1 @@
+"""Writers draw a document. They know its block types and no statistics."""
