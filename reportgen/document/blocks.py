@@ -86,6 +86,7 @@ class Figure:
     draw: Callable[[Canvas], None]
     height: float
     note: Text = ()
+    featured: bool = False  # a main result, which an outline may lift to the front
 
 
 type Block = Paragraph | Bullets | Callout | Table | Figure
@@ -117,6 +118,9 @@ class Section:
     sections: Sequence[Section] = ()
 
 
+type Role = Literal["body", "summary", "references", "signature"]
+
+
 @dataclass(frozen=True, slots=True)
 class Chapter:
     """A heading of the finished report, with what stands under it. `number` is like "2.1", or empty."""
@@ -126,6 +130,7 @@ class Chapter:
     title: Text
     blocks: Sequence[Block]
     chapters: Sequence[Chapter] = ()
+    role: Role = "body"
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,6 +147,7 @@ class Document:
     contents_after: int  # how many chapters come before the table of contents
     exhibits: Mapping[str, str]  # "Table 3" by key
     labels: Mapping[str, str]  # the fixed words that writers print, such as "Contents"
+    notice: str | None = None  # stands under the title, wherever that is printed
 
 
 def plain(cell: Cell, exhibits: Mapping[str, str] | None = None) -> str:
