@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from reportgen.data.account import Account
 from reportgen.records import Floats, Ints, Mask
 from reportgen.study.columns import Criterion, Decision, Score
 from reportgen.study.model import Study
@@ -14,7 +15,7 @@ UNKNOWN = -1
 
 @dataclass(frozen=True, slots=True)
 class Categories:
-    """A column of labels. `codes` index `labels`, which are sorted and all occur; UNKNOWN marks a missing one."""
+    """A column of labels. `codes` index `labels`, which all occur, in print order; UNKNOWN marks a missing one."""
 
     name: str
     labels: tuple[str, ...]
@@ -73,6 +74,7 @@ class Dataset:
     items: Mapping[str, Numbers] = field(default_factory=dict)
     # The same files read under each `[[alternative]]`, by its name.
     alternatives: Mapping[str, Dataset] = field(default_factory=dict)
+    account: Account | None = None
 
     def subsets(self) -> Iterator[tuple[str | None, Mask]]:
         """The pooled rows, under None, and then those of each value of `by`."""

@@ -1,103 +1,156 @@
 """From a study and its files to a Dataset."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from reportgen.data.dataset import Categories, Dataset, Decided, Grouping, Measure, Numbers
-from reportgen.study.base import as_label
+from reportgen.data.account import Account
+from reportgen.data.dataset import Dataset, Grouping, Measure
+from reportgen.data.files import read_table
+from reportgen.data.frames import format_catalog
+from reportgen.data.groups import read_group
+from reportgen.data.labels import label_key
+from reportgen.data.limits import check_limit
+from reportgen.data.measures import Reader
+from reportgen.data.pooling import ignored_columns
+from reportgen.data.roster import Roster
+from reportgen.data.table import Table
+from reportgen.errors import InputError
+from reportgen.study.columns import Score, name_key
 from reportgen.study.model import Study
+from reportgen.study.prediction import Alternative
 
 
 def source_files(study: Study) -> tuple[Path, ...]:
-    return tuple(dict.fromkeys(path for path in (study.data, *(join.data for join in study.join)) if path))
+    """Every file that the study's data come from."""
+    named = [path for path in (study.data, *(join.data for join in study.join)) if path]
+    return tuple(dict.fromkeys([*named, *filter(None, map(format_catalog, named))]))
 
 
-def load(study, frame=None):
+def load(study: Study, frame: pd.DataFrame | None = None) -> Dataset:
+    """The study's people. `frame` stands in for its `data` file."""
     if study.summary:
         return Dataset(study, 0)
-    if frame is None:
-        if study.data.suffix in (".dta", ".sav", ".xlsx"):
-            frame = {".dta": pd.read_stata, ".sav": pd.read_spss, ".xlsx": pd.read_excel}[study.data.suffix](study.data)
-        else:
-            frame = pd.read_csv(study.data, keep_default_na=False, na_values=[""], float_precision="round_trip")
+    tables = _read_tables(study, frame)
+    dataset = _assemble(study, tables)
+    for score in dataset.scores:
+        _refuse_off_scale(score, tables[0].origin.name)
     alternatives = {}
     for other in study.alternative:
+        try:
+            alternatives[other.name] = _assemble(_restated(dataset, other), tables, like=dataset)
+        except InputError as error:
+            raise InputError(f'In the [[alternative]] "{other.name}": {error}') from None
+    return replace(dataset, alternatives=alternatives)
 
-        def set_in(specs, key):
-            value = getattr(other, key)
-            return specs if value is None else tuple(s.model_copy(update={key: value}) for s in specs)
 
-        changed = study.model_copy(
-            update={
-                "alternative": (),
-                "filter": study.filter if other.filter is None else other.filter,
-                "alpha": other.alpha or study.alpha,
-                "score": set_in(study.score, "range"),
-                "criterion": set_in(study.criterion, "threshold"),
-                "group": set_in(study.group, "reference"),
-            }
+def _read_tables(study: Study, frame: pd.DataFrame | None) -> list[Table]:
+    if (data := study.data if frame is None else frame) is None:
+        raise InputError('The study names no data file. Add one at its top: data = "applicants.csv".')
+    wanted = [name for name, _ in study.roles()]
+    tables = [read_table(data, study, wanted)]
+    for join in study.join:
+        lacking = [name for name in wanted if not any(table.has(name) for table in tables)]
+        tables.append(
+            read_table(join.data, join, [join.id or study.id or "", *(join.columns or lacking), *join.filter])
         )
-        alternatives[other.name] = load(changed, frame)
-    for name, wanted in study.filter.items():
-        frame = frame[frame[name].map(as_label).isin(wanted)]
-    if study.count:
-        frame = frame.iloc[np.repeat(np.arange(len(frame)), frame[study.count])]
+        for name in join.columns:
+            tables[-1].column(name)
+    return tables
 
-    def categories(name, missing=(), labels={}):
-        text = frame[name].astype(object).map(as_label, na_action="ignore")
-        codes, found = pd.factorize(text.mask(text.isin(missing)).map(lambda x: labels.get(x, x)), sort=True)
-        return Categories(name, tuple(found), codes)
 
-    def numbers(name, missing=()):
-        values = pd.to_numeric(frame[name], errors="coerce").to_numpy(float)
-        return Numbers(name, np.where(np.isin(values, [float(m) for m in missing]), np.nan, values))
-
-    def flag(name, wanted, missing):
-        column = categories(name, missing)
-        return np.array([*(label in wanted for label in column.labels), np.nan])[column.codes]
-
-    items = {n: numbers(n, study.items.missing) for d in study.items.domains.values() for n in d} if study.items else {}
-
-    def measure(spec):
-        name = spec.label or spec.column or "Total"
-        if getattr(spec, "success", None) is not None:
-            return Measure(name, flag(spec.column, [spec.success], spec.missing), spec)
-        if spec.column:
-            return Measure(name, numbers(spec.column, spec.missing).values, spec)
-        if getattr(spec, "from_items", False):
-            return Measure(name, sum(item.values for item in items.values()), spec)
-        parts = tuple(numbers(n, spec.missing) for n in spec.weights or spec.columns)
-
-        def scaled(v):
-            return (v - np.nanmean(v)) / np.nanstd(v, ddof=1) if spec.standardize else v
-
-        return Measure(name, sum((spec.weights or {}).get(p.name, 1) * scaled(p.values) for p in parts), spec, parts)
-
-    def grouping(spec):
-        c = categories(spec.column, spec.missing, spec.labels)
-        reference = (
-            spec.labels.get(spec.reference, spec.reference) or c.labels[np.bincount(c.codes[c.codes >= 0]).argmax()]
-        )
-        return Grouping(spec.label or spec.column, c.labels, c.codes, reference, spec.reference is None)
-
-    scores, criteria = tuple(map(measure, study.score)), tuple(map(measure, study.criterion))
-    lacking = any((~np.isnan(s.values) & np.isnan(c.values)).any() for s in scores for c in criteria)
-    return Dataset(
-        study,
-        len(frame),
-        study.sample == "applicants" if study.sample else lacking or not criteria,
-        scores,
-        criteria,
-        tuple(map(grouping, study.group)),
-        tuple(
-            Decided(d, flag(d.column, d.selected, d.missing), tuple(map(categories, d.strata))) for d in study.decision
-        ),
-        tuple(numbers(n) if frame[n].dtype.kind in "iuf" else categories(n) for n in study.covariates),
-        categories(study.by) if study.by else None,
-        categories(study.cluster) if study.cluster else None,
-        items,
-        alternatives,
+def _assemble(study: Study, tables: Sequence[Table], like: Dataset | None = None) -> Dataset:
+    roster = Roster(study, tables)
+    used = [roster.column(name) for name, _ in study.roles()]
+    groupings, group_columns = zip(*(read_group(roster, spec) for spec in study.group), strict=True)
+    reader = Reader(roster)
+    by = reader.categories(study.by, "subsets") if study.by else None
+    analyses = (len(study.score) * max(len(study.criterion), 1) + len(study.decision)) * (
+        len(by.labels) + 1 if by else 1
     )
+    comparisons = analyses * sum(len(grouping.labels) - 1 for grouping in groupings)
+    check_limit("comparisons", comparisons, "The study", "Split it into several, or merge groups with `labels`.")
+    scores = tuple(reader.measure(spec) for spec in study.score)
+    criteria = tuple(reader.measure(spec) for spec in study.criterion)
+    decisions = tuple(map(reader.decision, study.decision))
+    covariates = tuple(map(reader.covariate, study.covariates))
+    cluster = reader.categories(study.cluster) if study.cluster else None
+    scored = np.any([~np.isnan(score.values) for score in scores], axis=0)
+    unrated = np.all([np.isnan(criterion.values) for criterion in criteria], axis=0)
+    applicants = study.sample == "applicants" if study.sample else not scores or bool((scored & unrated).any())
+    if like:
+        groupings = tuple(map(_keep_reason, groupings, like.groupings))
+    account = Account(
+        roster.file,
+        roster.people,
+        roster.repeated_people,
+        roster.joins,
+        group_columns,
+        tuple(reader.outcomes),
+        tuple(reader.declared.values()),
+        ignored_columns(roster),
+        {each.name: each.title for each in used if each.title and name_key(each.title) != name_key(each.name)},
+    )
+    columns = scores, criteria, groupings, decisions, covariates, by, cluster, reader.items
+    return Dataset(study, roster.people, applicants, *columns, account=account)
+
+
+def _keep_reason(grouping: Grouping, original: Grouping) -> Grouping:
+    return replace(grouping, reference_by_size=original.reference_by_size and grouping.reference == original.reference)
+
+
+def _touches(score: Measure[Score], low: float, high: float) -> bool:
+    return bool(low <= np.nanmax(score.values) and high >= np.nanmin(score.values))
+
+
+def _refuse_off_scale(score: Measure[Score], file: str) -> None:
+    cut, ends = score.spec.cut, score.spec.range
+    if cut is not None and not _touches(score, cut, cut):
+        stated = f"cut = {cut:.15g}"
+    elif ends and not _touches(score, *ends):
+        stated = f"range = [{ends[0]:.15g}, {ends[1]:.15g}]"
+    else:
+        return
+    low, high = np.nanmin(score.values), np.nanmax(score.values)
+    percent = " (a workbook stores 85% as 0.85)" if low >= 0 and high <= 1 else ""
+    raise InputError(
+        f'{file}: {stated} lies outside the observed scores of "{score.name}", which run from {low:g} to {high:g}. '
+        f"Give it on the same scale{percent}."
+    )
+
+
+def _restated(dataset: Dataset, other: Alternative) -> Study:
+    """The study as the alternative has it. Its reference and range go to each group column and score that they fit.
+
+    Other references stay as they were, even if the alternative's filter makes another group the largest.
+    """
+    study = dataset.study
+    takes_reference = [label_key(other.reference or "") in _names(dataset, at) for at in range(len(study.group))]
+    if other.reference and not any(takes_reference):
+        # The first group column then explains what is wrong with the label.
+        takes_reference[0] = True
+    groups = tuple(
+        spec.model_copy(update={"reference": other.reference if takes else grouping.reference})
+        for spec, grouping, takes in zip(study.group, dataset.groupings, takes_reference, strict=True)
+    )
+    fits = [bool(other.range and not score.spec.columns and _touches(score, *other.range)) for score in dataset.scores]
+    if other.range and not any(fits):
+        raise InputError("its `range` lies outside the observed scores. Give it on a score's own scale.")
+    scores = tuple(
+        spec.model_copy(update={"range": other.range}) if fit else spec
+        for spec, fit in zip(study.score, fits, strict=True)
+    )
+    criteria = tuple(
+        spec.model_copy(update={"threshold": other.threshold or spec.threshold}) for spec in study.criterion
+    )
+    changes = {"group": groups, "score": scores, "criterion": criteria, "alpha": other.alpha or study.alpha}
+    changes |= {"filter": study.filter if other.filter is None else other.filter, "alternative": ()}
+    return study.model_copy(update=changes)
+
+
+def _names(dataset: Dataset, at: int) -> set[str]:
+    """What a group column's groups can be called."""
+    return set(map(label_key, [*dataset.groupings[at].labels, *dataset.study.group[at].labels]))
