@@ -1,6 +1,6 @@
 """The rows of one prediction analysis, fixed once so that every model sees the same people."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Literal
@@ -43,6 +43,7 @@ class Sample:
     analysed: Mask
     groups: tuple[GroupRows, ...]
     unknown: GroupRows
+    from_summary: bool
 
     @property
     def is_battery(self) -> bool:
@@ -56,14 +57,38 @@ class Sample:
     def predictors(self) -> tuple[Numbers, ...]:
         return self.score.parts if self.is_battery else (self.score,)
 
-    def rows_of(self, label: str) -> Ints:
-        return np.flatnonzero(self.analysed & (self.grouping.codes == self.grouping.labels.index(label)))
+    def members(self, label: str) -> Mask:
+        return np.asarray(self.grouping.codes == self.grouping.labels.index(label))
 
-    def on_part(self, part: Numbers) -> Sample:
-        """The same people, with one part of the composite or battery as the score."""
-        weight = (self.score.spec.weights or {}).get(part.name, 1)
-        spec = Score(column=part.name, higher_is_better=self.score.spec.higher_is_better == (weight > 0))
-        return replace(self, score=Measure(part.name, part.values, spec))
+    def rows_of(self, label: str) -> Ints:
+        return np.flatnonzero(self.analysed & self.members(label))
+
+    def without(self, covariates: Sequence[Numbers | Categories]) -> Sample:
+        """The same people, unadjusted for these covariates."""
+        return replace(
+            self, covariates=tuple(c for c in self.covariates if all(c is not other for other in covariates))
+        )
+
+    def score_parts(self) -> Iterator[tuple[str, Sample]]:
+        """The same people, with each part of a composite or battery as the score."""
+        for part in self.score.parts if self.score.spec.weights or self.is_battery else ():
+            higher_is_better = _points_up(self.score, part)
+            if self.is_battery:
+                # Nobody declared which way a battery's part points, so its correlation does.
+                together = np.cov(part.values[self.analysed], self.criterion.values[self.analysed])[0, 1] > 0
+                higher_is_better = bool(together) == self.criterion.spec.higher_is_better
+            spec = Score(column=part.name, higher_is_better=higher_is_better)
+            yield part.name, replace(self, score=Measure(part.name, part.values, spec))
+
+    def criterion_parts(self) -> Iterator[tuple[str, Sample]]:
+        for part in self.criterion.parts if self.criterion.spec.weights and not self.is_binary else ():
+            spec = Criterion(column=part.name, higher_is_better=_points_up(self.criterion, part))
+            yield part.name, replace(self, criterion=Measure(part.name, part.values, spec))
+
+
+def _points_up(whole: Measure[Score] | Measure[Criterion], part: Numbers) -> bool:
+    weights = dict(zip((p.name for p in whole.parts), (whole.spec.weights or {}).values(), strict=False))
+    return whole.spec.higher_is_better == (weights.get(part.name, 1) > 0)
 
 
 def samples(dataset: Dataset) -> Iterator[Sample]:
@@ -107,7 +132,8 @@ def _draw(
         groups.append(GroupRows(label, people[at], *lacking, complete[at], left_out))
     unknown, *known = groups
     present = tuple(group for group in known if group.people)
-    return Sample(score, criterion, grouping, subset, covariates, dataset.cluster, scored, analysed, present, unknown)
+    columns = score, criterion, grouping, subset, covariates, dataset.cluster
+    return Sample(*columns, scored, analysed, present, unknown, bool(dataset.study.summary))
 
 
 def _known(column: Numbers | Categories) -> Mask:
