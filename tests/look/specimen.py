@@ -52,7 +52,7 @@ def table(key="table", labels=("Women", "Men", "Not given"), columns=4):
 
 def figure(key="figure", labels=("Women", "Men"), height=2.6):
     def draw(canvas):
-        (axes,) = panels(canvas)
+        (axes,) = panels(canvas, top=0.25)
         random = np.random.default_rng(1)
         for at, label in enumerate(labels):
             axes.scatter(*random.normal(size=(2, 200)), s=4, color=pen(at).colour, alpha=0.4, rasterized=True)

@@ -1,0 +1,140 @@
+"""Fits a table to the width of the text: its type size, its column widths and the alignment of its decimals.
+
+Widths are estimated here, in ems, because letting the page engine measure every cell would double its time.
+"""
+
+import math
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from reportgen.document.blocks import Cell, Table, plain
+from reportgen.document.canvas import WIDTH
+from reportgen.document.numbers import Number
+
+POINTS = WIDTH * 72
+SIZES = (9, 8.5, 8, 7.5, 7)
+GUTTER = 0.8  # before every column but the first, as in the style sheet
+LONGEST_WORD = 11  # a longer one is broken
+COMFORTABLE = 13  # wrapped text gets this much before the type stays large
+
+# Source Sans: exact for what numbers are made of, generous for letters.
+_CLASSES = {"0123456789−+<>=": 0.497, ".,:; \xa0ijl’'": 0.249, "ftrI()[]-/": 0.35, "%mwMW": 0.824, "—@": 0.95}
+_EMS = {letter: width for letters, width in _CLASSES.items() for letter in letters}
+_BOLD = 1.05
+_WHOLE_PART = re.compile(r"[^\d.]*[\d,]*")
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """Columns that stand side by side. A table has several parts only if the smallest type cannot hold it."""
+
+    columns: Sequence[int]
+    shares: Sequence[float]  # of the text's width
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    size: float  # in points
+    parts: Sequence[Part]
+    pads: Sequence[Sequence[int]]  # by row and column: hundredths of an em that line up the decimal points
+    lines: int  # about how tall it is
+
+
+@dataclass(frozen=True, slots=True)
+class _Need:
+    least: float  # without breaking a word or a number
+    fair: float
+    most: float  # without wrapping
+
+
+def _ems(text: str) -> float:
+    return sum(_EMS.get(letter) or _other(letter) for letter in text)
+
+
+def _other(letter: str) -> float:
+    return 1 if unicodedata.east_asian_width(letter) in "WF" else 0.64 if letter.isupper() else 0.53
+
+
+def _pads(cells: Sequence[Cell]) -> list[int]:
+    tails = [_ems(_WHOLE_PART.sub("", cell.text, count=1)) if isinstance(cell, Number) else None for cell in cells]
+    longest = max((tail for tail in tails if tail is not None), default=0)
+    return [0 if tail is None else round(100 * (longest - tail)) for tail in tails]
+
+
+def _longest_word(text: str) -> float:
+    return min(max(map(_ems, text.split(" "))), LONGEST_WORD)
+
+
+def _need(heading: str, cells: Sequence[Cell], texts: Sequence[str], pads: Sequence[int]) -> _Need:
+    widths = [_ems(text) + pad / 100 for text, pad in zip(texts, pads, strict=True)]
+    unbroken = (
+        width if isinstance(cell, Number) else _longest_word(text)
+        for cell, text, width in zip(cells, texts, widths, strict=True)
+    )
+    least = max((_longest_word(heading), *unbroken))
+    fair = max(least, min(max(widths, default=0), COMFORTABLE), min(_ems(heading) / 2.5, COMFORTABLE))
+    most = max((fair, min(_ems(heading), 1.5 * COMFORTABLE), *widths))
+    return _Need(*(width * _BOLD + GUTTER for width in (least, fair, most)))
+
+
+def _shares(needs: Sequence[_Need], weights: Sequence[float], room: float) -> list[float]:
+    """Every column gets its least width, then its fair one, then all it can use, for as long as the room lasts."""
+    widths = [need.least for need in needs]
+    widths[0] -= GUTTER
+    for wants in (
+        [need.fair - need.least for need in needs],
+        [min(need.most, room / 2) - min(need.fair, room / 2) for need in needs],
+        [need.most - max(need.fair, min(need.most, room / 2)) for need in needs],
+        [weight * room / sum(weights) for weight in weights],
+    ):
+        granted = min(max(room - sum(widths), 0) / sum(wants), 1) if any(wants) else 0
+        widths = [width + granted * want for width, want in zip(widths, wants, strict=True)]
+    return [width / sum(widths) for width in widths]
+
+
+def _split(needs: Sequence[_Need], repeated: int, room: float) -> list[list[int]]:
+    """The columns in as few even parts as fit. Each part repeats the columns that name the rows."""
+    names, rest = list(range(repeated)), range(repeated, len(needs))
+    for count in range(1, len(rest)):
+        step = math.ceil(len(rest) / count)
+        parts = [[*names, *rest[at : at + step]] for at in range(0, len(rest), step)]
+        if all(sum(needs[column].least for column in part) - GUTTER <= room for part in parts):
+            return parts
+    return [[*names, column] for column in rest] or [names]
+
+
+def fit(table: Table, exhibits: Mapping[str, str]) -> Fit:
+    count = len(table.columns)
+    rows = [[] if row.style == "heading" else row.cells for row in table.rows]
+    cells = [[row[at] if at < len(row) else None for row in rows] for at in range(count)]
+    texts = [[plain(cell, exhibits) for cell in column] for column in cells]
+    pads = [
+        _pads(column) if head.numeric else [0] * len(rows) for head, column in zip(table.columns, cells, strict=True)
+    ]
+    needs = [
+        _need(plain(head.heading, exhibits), cells[at], texts[at], pads[at]) for at, head in enumerate(table.columns)
+    ]
+
+    def holds(size: float, widths: Sequence[float]) -> bool:
+        return sum(widths) - GUTTER <= POINTS / size
+
+    roomy = (size for size in SIZES[:3] if holds(size, [need.fair for need in needs]))
+    tight = (size for size in SIZES[2:] if holds(size, [need.least * 1.08 for need in needs]))
+    size = next(roomy, None) or next(tight, SIZES[-1])
+    room = POINTS / size
+    names = 2 if count > 2 and not table.columns[1].numeric else 1
+    parts = [
+        Part(part, _shares([needs[at] for at in part], [table.columns[at].width for at in part], room))
+        for part in _split(needs, names, room)
+    ]
+    return Fit(size, parts, list(zip(*pads, strict=True)), sum(_lines(part, texts, room) for part in parts))
+
+
+def _lines(part: Part, texts: Sequence[Sequence[str]], room: float) -> int:
+    heights = (
+        [math.ceil(0.45 * len(text) / (share * room)) for text in texts[at]]
+        for at, share in zip(part.columns, part.shares, strict=True)
+    )
+    return sum(max(1, *row) for row in zip(*heights, strict=True))
