@@ -9,10 +9,11 @@ import numpy as np
 
 from reportgen.data.account import GroupColumn, Intake, Merged
 from reportgen.data.dataset import UNKNOWN, Categories, Grouping
+from reportgen.data.hurdles import crossed
 from reportgen.data.labels import Labelled, label_key, read_labels, sort_key
 from reportgen.data.layout import TOTAL
 from reportgen.data.limits import LIMITS, check_limit
-from reportgen.data.numeric import is_numeric, number_in, to_numbers
+from reportgen.data.numeric import is_numeric, number_in, numbers_in, to_numbers
 from reportgen.data.roster import Roster
 from reportgen.data.table import Column
 from reportgen.data.wild import refuse_wild
@@ -98,7 +99,7 @@ def _band_labels(spec: Group) -> list[str]:
 def _banded(column: Column, spec: Group, missing: Sequence[str]) -> Labelled:
     words = read_labels(column).spellings if column.distinct < 1000 else ()
     numbers = to_numbers(column, [*missing, *filter(DECLINED.fullmatch, words)])
-    refuse_wild(column, numbers, [number for value in spec.keep if (number := number_in(value))], "[[group]]")
+    refuse_wild(column, numbers, numbers_in(spec.keep), "[[group]]")
     for edge in spec.bands:
         if not (numbers < edge).any() or not (numbers >= edge).any():
             raise InputError(f"{column.place}: `bands` cuts at {edge:g}, but nobody is on one side of that.")
@@ -109,19 +110,15 @@ def _banded(column: Column, spec: Group, missing: Sequence[str]) -> Labelled:
 
 def _cross(parts: Sequence[Categories], spec: Group) -> Labelled:
     """Whoever is unknown in one part is unknown in the crossing."""
-    shape = [len(part.labels) + 1 for part in parts]
-    cells, codes = np.unique(np.ravel_multi_index([part.codes + 1 for part in parts], shape), return_inverse=True)
-    labels = [
-        ", ".join(part.labels[code - 1] for part, code in zip(parts, cell, strict=True)) if all(cell) else None
-        for cell in zip(*np.unravel_index(cells, shape), strict=True)
-    ]
-    return Labelled(f'The crossed group "{spec.name}"', [label or "" for label in labels], labels, codes)
+    cells = crossed(parts)
+    place = f'The crossed group "{spec.name}"'
+    return Labelled(place, ["", *cells.labels], [None, *cells.labels], cells.codes - UNKNOWN)
 
 
 def _reference(people: Categories, values: Labelled, wanted: str | None) -> str:
     if wanted is None:
         return people.labels[int(np.bincount(people.codes[people.codes != UNKNOWN]).argmax())]
-    meant = {values.labels[at] for at in np.flatnonzero(values.require([wanted], "reference"))}
+    meant = values.named(values.require([wanted], "reference"))
     for label in people.labels:
         if label in meant:
             return label

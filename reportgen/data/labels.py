@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -76,9 +77,14 @@ class Labelled:
         """As `find`, but a value that the column does not have is taken for a slip."""
         for name in (wanted := list(wanted)):
             if not self.find([name]).any() and label_key(name) not in map(label_key, self.declared):
-                hint = suggestion(name, sorted({label for label in self.labels if label}, key=sort_key))
+                hint = suggestion(name, self.named())
                 raise InputError(f'{self.place} has no value "{name}", which `{key}` names. {hint}'.strip())
         return self.find(wanted)
+
+    def named(self, chosen: Iterable[bool] | None = None) -> tuple[str, ...]:
+        """The labels of the chosen values, or of all, in print order."""
+        labels = self.labels if chosen is None else compress(self.labels, chosen)
+        return tuple(sorted({label for label in labels if label is not None}, key=sort_key))
 
     def relabel(self, labels: Iterable[str | None]) -> Labelled:
         return replace(self, labels=list(labels))
@@ -97,8 +103,7 @@ class Labelled:
 
     def categories(self, name: str, order: Sequence[str] = ()) -> Categories:
         """Sorted, except that those in `order` come first, as listed."""
-        distinct = {label for label in self.labels if label is not None}
-        labels = tuple(dict.fromkeys([*filter(distinct.__contains__, order), *sorted(distinct, key=sort_key)]))
+        labels = tuple(dict.fromkeys([*(label for label in order if label in self.labels), *self.named()]))
         position: dict[str | None, int] = {label: at for at, label in enumerate(labels)}
         recode = np.array([position.get(label, UNKNOWN) for label in self.labels], dtype=np.int32)
         return Categories(name, labels, recode[self.codes])

@@ -82,7 +82,7 @@ def _assemble(study: Study, tables: Sequence[Table], like: Dataset | None = None
     unrated = np.all([np.isnan(criterion.values) for criterion in criteria], axis=0)
     applicants = study.sample == "applicants" if study.sample else not scores or bool((scored & unrated).any())
     if like:
-        groupings = tuple(map(_keep_reason, groupings, like.groupings))
+        groupings = tuple(map(_keep_reason, groupings, like.groupings, strict=True))
     account = Account(
         roster.file,
         roster.people,

@@ -8,9 +8,9 @@ import numpy as np
 
 from reportgen.data.account import Declared, Outcome
 from reportgen.data.dataset import UNKNOWN, Categories, Decided, Measure, Numbers
-from reportgen.data.labels import Labelled, label_key, read_labels, sort_key
+from reportgen.data.labels import Labelled, label_key, read_labels
 from reportgen.data.limits import check_limit
-from reportgen.data.numeric import is_numeric, number_in, split_numbers
+from reportgen.data.numeric import is_numeric, numbers_in, split_numbers
 from reportgen.data.roster import Roster
 from reportgen.data.table import Column
 from reportgen.data.wild import refuse_wild
@@ -70,7 +70,7 @@ class Reader:
         if name_key(name) in map(name_key, self.study.categorical) or not is_numeric(column, missing):
             return self.categories(name, "categories")
         values = self._cells(column, missing)
-        if np.isin(values, [number_in(code) for code in column.value_labels if number_in(code) is not None]).any():
+        if np.isin(values, numbers_in(column.value_labels)).any():
             return self.categories(name, "categories")
         return Numbers(name, self.roster.per_person(values))
 
@@ -90,7 +90,7 @@ class Reader:
         column = self.roster.kept_column(name)
         if isinstance(spec, Criterion) and spec.column and not is_numeric(column) and 1 < column.distinct <= 4:
             labels = read_labels(column, spec.missing, marks_are_missing=True)
-            if len(words := labels.categories(name).labels) == 2:
+            if len(words := labels.named()) == 2:
                 remedy = f'For a pass/fail criterion, add success = "{words[1]}" or success = "{words[0]}".'
                 column.refuse(labels.categories(name).codes != UNKNOWN, "is not a number", remedy)
         values = self._cells(column, (*self.study.missing, *spec.missing), spec.keep)
@@ -122,10 +122,7 @@ class Reader:
         if blank is None and blanks.any() and not no.any():
             remedy = 'Add blank = "not selected" to the [[decision]], or blank = "missing" if they had no decision.'
             column.refuse(blanks[values.codes], "may mean not selected, since no other value does", remedy)
-        sides = (
-            sorted({values.labels[at] or "" for at in np.flatnonzero(side)} - {""}, key=sort_key) for side in (yes, no)
-        )
-        self.outcomes.append(Outcome(name, key, *map(tuple, sides), blank == "not selected"))
+        self.outcomes.append(Outcome(name, key, values.named(yes), values.named(no), blank == "not selected"))
         lines = np.select([yes, no], [1.0, 0.0], np.nan)[values.codes[self.roster.kept]]
         return self.roster.agreed(lines, self.roster.narrow(column))
 

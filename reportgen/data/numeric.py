@@ -1,7 +1,7 @@
 """Cells as numbers. A column is read under one convention, and what could be read two ways is refused."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 import numpy as np
@@ -12,8 +12,7 @@ from reportgen.data.table import Column, Table, as_mask
 from reportgen.records import Floats, Mask
 
 MISSING_MARKS = frozenset(
-    ("", ".", "-", "--", "–", "—", "na", "n/a", "n.a.", "<na>", "nan", "null", "none", "missing")
-    + ("#n/a", "#null!", "#div/0!")
+    ("", *". - -- – — na n/a n.a. <na> nan null none missing #n/a #null! #div/0!".split())  # noqa: SIM905
 )
 LARGEST = 1e100
 _GAPS = " '’"
@@ -30,9 +29,13 @@ def number_in(text: str) -> float | None:
     return float(text) if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text) else None
 
 
+def numbers_in(texts: Iterable[str]) -> list[float]:
+    return [number for text in texts if (number := number_in(text)) is not None]
+
+
 def decimal_mark(table: Table) -> str | None:
     """The file's decimal mark, if its first rows hold columns that can be read only one way and that agree."""
-    shown = set()
+    shown: set[str] = set()
     for column in table.columns[:200]:
         if column.raw is not None:
             text = _without_marks(pc.utf8_trim_whitespace(column.raw[:1000]), ())
@@ -48,7 +51,7 @@ def to_numbers(column: Column, missing: Collection[str] = ()) -> Floats:
 
 def split_numbers(column: Column, missing: Collection[str]) -> tuple[Floats, Floats]:
     """As `to_numbers`, along with the numbers that were dropped as `missing`."""
-    codes = [number for value in missing if (number := number_in(value)) is not None]
+    codes = numbers_in(missing)
     values = np.full(len(column.rows), np.nan) if column.stored is None else column.stored
     if column.raw is not None:
         values = np.where(np.isnan(values), _parse(column, missing, codes), values)
@@ -127,7 +130,7 @@ def _settle(column: Column, readings: dict[str, Floats]) -> Floats:
     as_decimals = np.array_equal(usual, np.where(np.abs(point) < np.abs(comma), point, comma), equal_nan=True)
     # 1.200 among 950 and 980 is hardly a decimal.
     plain = np.abs(usual[~differ] if column.stored is None else column.stored)
-    if as_decimals and not (plain > 10 * np.abs(usual[differ]).max()).any():
-        return usual
-    remedy = 'Give the file\'s decimal mark in the study file: decimal = "." or decimal = ",".'
-    column.refuse(differ, "could have a decimal mark or a thousands separator", remedy)
+    if not as_decimals or (plain > 10 * np.abs(usual[differ]).max()).any():
+        remedy = 'Give the file\'s decimal mark in the study file: decimal = "." or decimal = ",".'
+        column.refuse(differ, "could have a decimal mark or a thousands separator", remedy)
+    return usual

@@ -47,5 +47,5 @@ def refuse_wild(column: Column, values: Floats, keep: Collection[float], table: 
         column.refuse(
             np.isin(values, wild),
             f"lies far from the other values, which run from {np.nanmin(rest):g} to {np.nanmax(rest):g}",
-            f"If it stands for no value, add missing = [{listed}] to its {table}. If it is real, add keep = [{listed}].",
+            f"If it means no value, add missing = [{listed}] to its {table}. If it is real, add keep = [{listed}].",
         )

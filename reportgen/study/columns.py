@@ -97,7 +97,7 @@ class Group(Model):
     bands: tuple[float, ...] = ()
     label: Label | None = None
     reference: Label | None = None
-    labels: dict[Label, Label] = {}
+    labels: dict[Label, Label] = Field(default_factory=dict)
     missing: Labels = ()
     keep: Labels = ()
 
@@ -155,7 +155,7 @@ class Source(Model):
     sheet: Label | None = None
     decimal: Literal[".", ","] | None = None
     encoding: str | None = None
-    filter: Filter = {}
+    filter: Filter = Field(default_factory=dict)
 
 
 class Join(Source):

@@ -1,7 +1,7 @@
 """The whole study file."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, Self
 
 from pydantic import model_validator
@@ -78,7 +78,7 @@ class Study(Source):
         """Each data column that the study uses, with what it is used as."""
         groups = [part for group in self.group for part in [*map(self.group_named, group.columns), group]]
         filters = [self.filter, *(other.filter or {} for other in self.alternative)]
-        by_role = {
+        by_role: dict[str, Sequence[str | None]] = {
             "score": [name for score in self.score for name in score.sources],
             "criterion": [name for criterion in self.criterion for name in criterion.sources],
             "group": [group.column for group in groups],
@@ -87,7 +87,8 @@ class Study(Source):
             "covariate": self.covariates,
             "strata": [name for decision in self.decision for name in decision.strata],
             "filter": [name for conditions in filters for name in conditions],
-        } | {role: [getattr(self, role)] for role in ("by", "cluster", "id", "count")}
+        }
+        by_role |= {role: [getattr(self, role)] for role in ("by", "cluster", "id", "count")}
         return iter(dict.fromkeys((name, role) for role, names in by_role.items() for name in names if name))
 
     @model_validator(mode="after")
@@ -109,7 +110,8 @@ def _summary_faults(study: Study) -> Iterator[str]:
         yield f'two [[summary]] tables have the label "{twice}"'
     if max(len(study.score), len(study.criterion), len(study.group)) > 1:
         yield "[[summary]] tables describe one score, one criterion and one group column"
-    keys = [key for key in _ROW_KEYS if getattr(study, key) != Study.model_fields[key].default]
+    blank = Study.model_construct()
+    keys = [key for key in _ROW_KEYS if getattr(study, key) != getattr(blank, key)]
     keys += ["filter" for other in study.alternative if other.filter]
     for table in (*study.score, *study.criterion, *study.group):
         row_keys = ("weights", "columns", "from_items", "success", "bands", "labels", "missing", "keep")
