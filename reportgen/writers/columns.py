@@ -15,7 +15,11 @@ from reportgen.document.numbers import Number
 
 POINTS = WIDTH * 72
 SIZES = (9, 8.5, 8, 7.5, 7)
-GUTTER = 0.8  # before every column but the first, as in the style sheet
+# These three are also in styles/report.css.
+GUTTER = 0.8
+WIDE_GUTTER = 1.8
+NARROW = 0.6
+
 LONGEST_WORD = 11  # a longer one is broken
 COMFORTABLE = 13  # wrapped text gets this much before the type stays large
 
@@ -31,12 +35,13 @@ class Part:
     """Columns that stand side by side. A table has several parts only if the smallest type cannot hold it."""
 
     columns: Sequence[int]
-    shares: Sequence[float]  # of the text's width
+    shares: Sequence[float]  # of the table's width
 
 
 @dataclass(frozen=True, slots=True)
 class Fit:
     size: float  # in points
+    narrow: bool  # so little is in it that the full width would part the labels from their numbers
     parts: Sequence[Part]
     pads: Sequence[Sequence[int]]  # by row and column: hundredths of an em that line up the decimal points
     lines: int  # about how tall it is
@@ -67,7 +72,7 @@ def _longest_word(text: str) -> float:
     return min(max(map(_ems, text.split(" "))), LONGEST_WORD)
 
 
-def _need(heading: str, cells: Sequence[Cell], texts: Sequence[str], pads: Sequence[int]) -> _Need:
+def _need(heading: str, cells: Sequence[Cell], texts: Sequence[str], pads: Sequence[int], gutter: float) -> _Need:
     widths = [_ems(text) + pad / 100 for text, pad in zip(texts, pads, strict=True)]
     unbroken = (
         width if isinstance(cell, Number) else _longest_word(text)
@@ -76,13 +81,12 @@ def _need(heading: str, cells: Sequence[Cell], texts: Sequence[str], pads: Seque
     least = max((_longest_word(heading), *unbroken))
     fair = max(least, min(max(widths, default=0), COMFORTABLE), min(_ems(heading) / 2.5, COMFORTABLE))
     most = max((fair, min(_ems(heading), 1.5 * COMFORTABLE), *widths))
-    return _Need(*(width * _BOLD + GUTTER for width in (least, fair, most)))
+    return _Need(*(width * _BOLD + gutter for width in (least, fair, most)))
 
 
 def _shares(needs: Sequence[_Need], weights: Sequence[float], room: float) -> list[float]:
     """Every column gets its least width, then its fair one, then all it can use, for as long as the room lasts."""
     widths = [need.least for need in needs]
-    widths[0] -= GUTTER
     for wants in (
         [need.fair - need.least for need in needs],
         [min(need.most, room / 2) - min(need.fair, room / 2) for need in needs],
@@ -100,36 +104,15 @@ def _split(needs: Sequence[_Need], repeated: int, room: float) -> list[list[int]
     for count in range(1, len(rest)):
         step = math.ceil(len(rest) / count)
         parts = [[*names, *rest[at : at + step]] for at in range(0, len(rest), step)]
-        if all(sum(needs[column].least for column in part) - GUTTER <= room for part in parts):
+        if all(sum(needs[column].least for column in part) <= room for part in parts):
             return parts
     return [[*names, column] for column in rest] or [names]
 
 
-def fit(table: Table, exhibits: Mapping[str, str]) -> Fit:
-    count = len(table.columns)
-    rows = [[] if row.style == "heading" else row.cells for row in table.rows]
-    cells = [[row[at] if at < len(row) else None for row in rows] for at in range(count)]
-    texts = [[plain(cell, exhibits) for cell in column] for column in cells]
-    pads = [
-        _pads(column) if head.numeric else [0] * len(rows) for head, column in zip(table.columns, cells, strict=True)
-    ]
-    needs = [
-        _need(plain(head.heading, exhibits), cells[at], texts[at], pads[at]) for at, head in enumerate(table.columns)
-    ]
-
-    def holds(size: float, widths: Sequence[float]) -> bool:
-        return sum(widths) - GUTTER <= POINTS / size
-
-    roomy = (size for size in SIZES[:3] if holds(size, [need.fair for need in needs]))
-    tight = (size for size in SIZES[2:] if holds(size, [need.least * 1.08 for need in needs]))
-    size = next(roomy, None) or next(tight, SIZES[-1])
-    room = POINTS / size
-    names = 2 if count > 2 and not table.columns[1].numeric else 1
-    parts = [
-        Part(part, _shares([needs[at] for at in part], [table.columns[at].width for at in part], room))
-        for part in _split(needs, names, room)
-    ]
-    return Fit(size, parts, list(zip(*pads, strict=True)), sum(_lines(part, texts, room) for part in parts))
+def _size(needs: Sequence[_Need]) -> float:
+    roomy = (size for size in SIZES[:3] if sum(need.fair for need in needs) <= POINTS / size)
+    tight = (size for size in SIZES[2:] if sum(need.least for need in needs) * 1.08 <= POINTS / size)
+    return next(roomy, None) or next(tight, SIZES[-1])
 
 
 def _lines(part: Part, texts: Sequence[Sequence[str]], room: float) -> int:
@@ -138,3 +121,24 @@ def _lines(part: Part, texts: Sequence[Sequence[str]], room: float) -> int:
         for at, share in zip(part.columns, part.shares, strict=True)
     )
     return sum(max(1, *row) for row in zip(*heights, strict=True))
+
+
+def fit(table: Table, exhibits: Mapping[str, str]) -> Fit:
+    rows = [[] if row.style == "heading" else row.cells for row in table.rows]
+    texts, pads, needs = [], [], []
+    for at, column in enumerate(table.columns):
+        cells = [row[at] if at < len(row) else None for row in rows]
+        texts.append([plain(cell, exhibits) for cell in cells])
+        pads.append(_pads(cells) if column.numeric else [0] * len(rows))
+        words_after_numbers = not column.numeric and table.columns[at - 1].numeric
+        gutter = 0 if at == 0 else WIDE_GUTTER if words_after_numbers else GUTTER
+        needs.append(_need(plain(column.heading, exhibits), cells, texts[at], pads[at], gutter))
+    size = _size(needs)
+    narrow = sum(need.most for need in needs) < 0.7 * NARROW * POINTS / size
+    room = POINTS / size * (NARROW if narrow else 1)
+    names = 2 if len(needs) > 2 and not table.columns[1].numeric else 1
+    parts = [
+        Part(part, _shares([needs[at] for at in part], [table.columns[at].width for at in part], room))
+        for part in _split(needs, names, room)
+    ]
+    return Fit(size, narrow, parts, list(zip(*pads, strict=True)), sum(_lines(part, texts, room) for part in parts))

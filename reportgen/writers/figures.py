@@ -25,7 +25,9 @@ def render(document: Document) -> dict[str, str]:
 
 
 def svg(figure: Figure) -> str:
-    drawn = _picture(figure, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))).decode()
+    drawn = _picture(
+        figure, format="svg", dpi=160, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    ).decode()
     # Comments repeat the labels, whose control characters XML forbids.
     drawn = re.sub(r"<!--.*?-->", "", drawn[drawn.index("<svg") :], flags=re.DOTALL)
     return " ".join(drawn.split()).replace("> <", "><")

@@ -19,6 +19,7 @@ from reportgen.writers import branding, columns
 STYLES = files("reportgen.styles")
 FAMILIES = {"Report Sans": "Sans3", "Report Serif": "Serif4"}
 FACES = {"Regular": (False, False), "It": (False, True), "Semibold": (True, False)}
+STATEMENT = re.compile(" (?=(=|&lt;)\N{NO-BREAK SPACE})")  # "p = .03" stays on one line
 CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
@@ -32,7 +33,7 @@ def write(document: Document, figures: Mapping[str, str]) -> bytes:
 
 
 def markup(document: Document, sources: Mapping[str, str], css: str = "") -> str:
-    """The page, with each figure's address taken from `sources`."""
+    """The page, with each figure's address taken from `sources`. Without `css` it is for the PDF, which has its own."""
     brand = branding.load(document.look)
     tables = (block for block in blocks_in(document.chapters) if isinstance(block, Table))
     fits = {table.key: columns.fit(table, document.exhibits) for table in tables}
@@ -48,6 +49,7 @@ def markup(document: Document, sources: Mapping[str, str], css: str = "") -> str
         fits=fits,
         pads=sorted({pad for fit in fits.values() for row in fit.pads for pad in row} - {0}),
         css=Markup(css),
+        paged=not css,
         brand=brand,
         logo=brand.logo and _data_url(brand.logo.data, brand.logo.media_type),
         own_fonts=Markup("".join(_own_fonts(brand))),
@@ -108,7 +110,8 @@ def _text(cell: Cell, exhibits: Mapping[str, str]) -> Markup:
         else:
             words = f"<i>{escape(span.text)}</i>" if span.italic else escape(span.text)
             pieces.append(f"<b>{words}</b>" if span.bold else words)
-    return Markup("".join(pieces).replace("</b><b>", "").replace("</i><i>", ""))
+    joined = "".join(pieces).replace("</b><b>", "").replace("</i><i>", "")
+    return Markup(STATEMENT.sub("\N{NO-BREAK SPACE}", joined))
 
 
 def _kind(block: Any) -> str:

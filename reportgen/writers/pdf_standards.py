@@ -56,3 +56,19 @@ def _mend_table(pdf: Any, table: Any) -> None:
                 cell["A"] = pydyf.Dictionary({"O": "/Table", "Scope": "/Column" if group == "/THead" else "/Row"})
                 if len(cells) < width:
                     cell["A"]["ColSpan"] = width
+
+
+class _Frozen:
+    """An object of the PDF, already turned into bytes."""
+
+    def __init__(self, item: Any) -> None:
+        self.number, self.generation, self.free, self.offset = item.number, item.generation, item.free, 0
+        self.data, self.compressible = item.data, item.compressible
+
+    indirect = pydyf.Object.indirect
+
+
+def freeze(pdf: Any, but: list[Any]) -> None:
+    """Turns finished objects into bytes once. pydyf does it twice for the file identifier that PDF/A needs."""
+    unfinished = {item.number for item in but}
+    pdf.objects[1:] = [item if item.number in unfinished else _Frozen(item) for item in pdf.objects[1:]]

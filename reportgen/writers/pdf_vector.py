@@ -33,9 +33,8 @@ class Drawing:
 
     def __init__(self, name: str, height: float) -> None:
         self.id = name
-        self.url = f"figure:{name}"
         self._size = (WIDTH * 72, height * 72)
-        self._form = _form([], (0, 0, *self._size))
+        self.form = _form([], (0, 0, *self._size))
 
     def get_intrinsic_size(self, resolution: float, font_size: float) -> tuple[float, float, float]:
         width, height = self._size
@@ -46,15 +45,15 @@ class Drawing:
         stream.draw_x_object(stream.add_image(self, False, 1))
 
     def get_x_object(self, interpolate: bool, ratio: float) -> Any:
-        return self._form
+        return self.form
 
     def fill(self, svg: str, pdf: Any, shapes: dict[Any, Any]) -> None:
         """`shapes` holds the letters and markers that the figures of one PDF share."""
         root = fromstring(svg)
         painter = _Painter(root, pdf, shapes)
-        self._form.stream = [zlib.compress("\n".join(["1 j 4 M", *painter.paint(root, {})]).encode(), 4)]
+        self.form.stream = [zlib.compress("\n".join(["1 j 4 M", *painter.paint(root, {})]).encode(), 4)]
         resources = {"XObject": painter.objects, "ExtGState": painter.states}
-        self._form.extra.update(Resources=pydyf.Dictionary(resources), Filter="/FlateDecode")
+        self.form.extra.update(Resources=pydyf.Dictionary(resources), Filter="/FlateDecode")
 
 
 def _form(operators: list[str], box: tuple[float, ...]) -> Any:

@@ -54,7 +54,7 @@ def figure(key="figure", labels=("Women", "Men"), height=2.6):
     def draw(canvas):
         (axes,) = panels(canvas, top=0.25)
         random = np.random.default_rng(1)
-        for at, label in enumerate(labels):
+        for at in range(len(labels)):
             axes.scatter(*random.normal(size=(2, 200)), s=4, color=pen(at).colour, alpha=0.4, rasterized=True)
             axes.plot([-3, 3], [at - 1, at + 1], color=pen(at).colour, dashes=pen(at).dashes)
         axes.legend(axes.lines, labels, loc="upper left")
