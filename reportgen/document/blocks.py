@@ -118,7 +118,7 @@ class Section:
     sections: Sequence[Section] = ()
 
 
-type Role = Literal["body", "summary", "references", "signature"]
+type Role = Literal["body", "summary", "limits", "references", "signature"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,6 +148,12 @@ class Document:
     exhibits: Mapping[str, str]  # "Table 3" by key
     labels: Mapping[str, str]  # the fixed words that writers print, such as "Contents"
     notice: str | None = None  # stands under the title, wherever that is printed
+
+    @property
+    def dateline(self) -> str:
+        """The date in words."""
+        month = self.labels["months"].split(",")[self.date.month - 1].strip()
+        return self.labels["date"].format(month=month, day=self.date.day, year=self.date.year)
 
 
 def plain(cell: Cell, exhibits: Mapping[str, str] | None = None) -> str:

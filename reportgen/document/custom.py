@@ -75,10 +75,11 @@ def _passages(sources: Mapping[str, Source]) -> dict[str, str]:
     """The passages that differ from the standard ones."""
     standard = standard_passages()
     given = {key: passage for name, source in sources.items() for key, passage in flatten(source.values, name)}
+    passages = {**standard, **given}
     for key, passage in given.items():
-        name, *location = key.split(".")
-        for problem in _problems(key, passage, {**standard, **given}):
-            raise sources[name].fault(location, problem)
+        name, _, within = key.partition(".")
+        if problem := next(_problems(key, passage, passages), None):
+            raise sources[name].fault(within, problem)
     return {key: passage for key, passage in given.items() if passage != standard.get(key)}
 
 
@@ -94,8 +95,12 @@ def _problems(key: str, passage: Any, passages: Mapping[str, str]) -> Iterator[s
         yield f'"{name}" must be text in quotes. A passage can be reworded, but not removed.'
     slots = _slots(key)
     for slot in SLOT.findall(passage):
-        if slot.lower() not in slots:
+        if (slot if key.startswith(_UNFILLED) else slot.lower()) not in slots:
             yield f'"{name}" has no slot {{{slot}}}. {suggestion(slot, slots) or "It takes none."}'
+    if key.startswith("report.labels.") and "number" in slots and "{number}" not in passage:
+        yield f'"{name}" must keep {{number}}, which tells one exhibit from another.'
+    if key == "page.months" and passage.count(",") != standard[key].count(","):
+        yield f'"{name}" must list the twelve months, with commas between them.'
     if re.search("[{}]", SLOT.sub("", passage)):
         yield f'"{name}" has a brace that is not part of a slot. Write a slot as {{name}}, with no spaces.'
     for other, work in _CITE.findall(passage):

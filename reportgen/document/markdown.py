@@ -54,7 +54,7 @@ def _blocks(node: Node, lines: list[str], key: str, caption: Text) -> list[Block
 
 def _is_plain_list(node: Node) -> bool:
     flat = all(part.type == "paragraph" for item in node.children for part in item.children)
-    return flat and node.attrs.get("start", 1) == 1
+    return flat and all(item.info in ("", str(at)) for at, item in enumerate(node.children, 1))
 
 
 def _overflows(source: list[str]) -> bool:

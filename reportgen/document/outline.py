@@ -14,7 +14,12 @@ from reportgen.document.walk import blocks_in
 from reportgen.document.wording import Wording
 from reportgen.study.model import Study
 
-_ROLES: dict[str, Role] = {"findings": "summary", "references": "references", "signature": "signature"}
+_ROLES: dict[str, Role] = {
+    "findings": "summary",
+    "limits": "limits",
+    "references": "references",
+    "signature": "signature",
+}
 
 
 def compose(sections: Iterable[Section], study: Study, say: Wording, date: datetime.date) -> Document:

@@ -1,7 +1,9 @@
 """An outline file: which parts of a report stand under which headings."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
+
+from pydantic import StringConstraints
 
 from reportgen.document.blocks import Topic
 from reportgen.document.checklist import HEADINGS, SECTION_15B
@@ -20,7 +22,7 @@ PARTS = (
 
 
 class Entry(Model):
-    title: str
+    title: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
     admissions_title: str | None = None
     text: str = ""
     include: tuple[str, ...] = ()

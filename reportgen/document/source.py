@@ -1,13 +1,18 @@
 """A TOML file that users may write, which can name the line of any of its values."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import reduce
 from importlib.resources.abc import Traversable
+from operator import getitem
 from typing import Any
 
 from pydantic import ValidationError
 
+from reportgen.document.wording import flatten
 from reportgen.errors import InputError, suggestion
 from reportgen.study.base import Model
 
@@ -33,6 +38,7 @@ class Source:
             raise InputError(f"{file}, line {error.lineno}: this is not valid TOML ({error.msg}).") from None
 
     def fault(self, location: Location, problem: str) -> InputError:
+        """`location` is a path of keys and indexes, or one dotted key."""
         return InputError(f"{self.name}, line {self._line(location)}: {problem}".rstrip())
 
     def checked[M: Model](self, model: type[M], keys: Iterable[str]) -> M:
@@ -47,19 +53,24 @@ class Source:
             raise self.fault(location, f'"{key}" is not a key of this table. {suggestion(key, set(keys) - {key})}')
         if first["type"] == "missing":
             raise self.fault(location[:-1], f'the key "{key}" is required.')
-        raise self.fault(location, f"{first['msg'].replace('Input', key).replace('tuple', 'list')}.")
+        raise self.fault(location, f"{re.sub('^(Input|String)', key, first['msg']).replace('tuple', 'list')}.")
 
     def _line(self, location: Location) -> int:
         # tomllib keeps no positions. A value starts just after the longest start of the file that parses without it.
         lines, start = self.text.split("\n"), 1
         for end in range(1, len(lines) + 1):
-            try:
-                value = tomllib.loads("\n".join(lines[:end]))
-                for step in location:
-                    value = value[step]  # type: ignore[index]
-                return start
-            except LookupError:
+            with suppress(tomllib.TOMLDecodeError):
+                if _holds(tomllib.loads("\n".join(lines[:end])), location):
+                    return start
                 start = end + 1
-            except tomllib.TOMLDecodeError:
-                continue
         return 1
+
+
+def _holds(values: Any, location: Location) -> bool:
+    if isinstance(location, str):
+        return f".{location}" in dict(flatten(values, ""))
+    try:
+        reduce(getitem, location, values)
+    except LookupError:
+        return False
+    return True
