@@ -1,11 +1,11 @@
 """Logit analysis: a yes-or-no outcome modelled on categorical factors and all their interactions."""
 
 import warnings
-from functools import cache, reduce
+from functools import cache
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
 from reportgen.records import Floats, Ints, NotComputed, Test
 from reportgen.stats.stratified import chi_square
@@ -38,10 +38,10 @@ def term_tests(counts: Ints) -> dict[Term, Test | NotComputed]:
 
 
 def _columns(term: Term, levels: tuple[int, ...]) -> Floats:
-    parts: list[ArrayLike] = [
-        np.eye(size)[:, 1:] if axis in term else np.ones((size, 1)) for axis, size in enumerate(levels)
-    ]
-    return np.asarray(reduce(np.kron, parts), dtype=float)
+    columns: NDArray[np.floating] = np.ones((1, 1))
+    for axis, size in enumerate(levels):
+        columns = np.kron(columns, np.eye(size)[:, 1:] if axis in term else np.ones((size, 1)))
+    return columns.astype(float)
 
 
 def _fit(design: Floats, cells: Ints) -> tuple[float, int]:

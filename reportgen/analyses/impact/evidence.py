@@ -37,7 +37,7 @@ def overview(say: Voice, records: Sequence[HurdleImpact]) -> Iterator[Section]:
         featured=True,
     )
     intro = say("overview.some" if len(every) > len(drawn) else "overview.all", figure=ref, count=shown)
-    yield Section("impact", say("overview.title"), [Paragraph(intro), figure])
+    yield Section("impact", None, [Paragraph(intro), figure])
 
 
 def hurdle(say: Voice, at: int, records: Sequence[HurdleImpact]) -> Section:
@@ -74,15 +74,25 @@ def _rules(say: Voice, record: HurdleImpact) -> Iterator[Text]:
 
 
 def _in_words(say: Voice, record: HurdleImpact) -> Iterator[Text]:
-    """A paragraph for each of the groups that most need attention."""
-    lead: Text = ()
-    if say.study.by:
-        lead = say("pooled") if record.subset is None else say("in_subset", subset=record.subset)
+    """The groups that most need attention: a paragraph for each, or in a subset one for all."""
+    lead = prose.scope(say, record)
     if record.obstacle:
         yield sentences(lead, say.about(record, f"obstacle.{record.obstacle}"))
-    for _, group in ranked([record])[:MOST_IN_WORDS]:
-        read = prose.rates(say, record, group), say(f"verdict.{group.reading}"), *prose.tests(say, group)
-        yield sentences(lead, *read, *prose.caveats(say, record, group), *prose.within(say, record, group))
+    groups = [group for at, (_, group) in enumerate(ranked([record])) if not at or group.flagged][:MOST_IN_WORDS]
+    readings = [
+        sentences(
+            prose.rates(say, record, group, first=not at),
+            say(f"verdict.{group.reading}"),
+            *prose.tests(say, group),
+            *prose.caveats(say, record, group),
+            *prose.within(say, record, group),
+        )
+        for at, group in enumerate(groups)
+    ]
+    if readings and record.subset is not None:
+        readings = [sentences(*readings)]
+    for at, reading in enumerate(readings):
+        yield reading if at else sentences(lead, reading)
     if record.groups and (absent := record.uncounted.absent_groups):
         yield sentences(lead, say.about(record, "intro.absent", labels=say.wording.listing(absent, "or")))
 
@@ -92,12 +102,14 @@ def _strata(say: Voice, at: int, record: HurdleImpact) -> Iterator[Block]:
     strata = record.strata
     if not strata or strata.columns == (say.study.by,):
         return
-    if not 0 < sum(len(stratum.groups) for stratum in strata.each) <= MOST_STRATUM_ROWS:
+    # A figure, or a long table, earns its place only where the pooled rates mislead.
+    misleads = any(group.misleads for group in record.groups)
+    if not 0 < sum(len(stratum.groups) for stratum in strata.each) <= (MOST_STRATUM_ROWS if misleads else 12):
         return
     table, figure = exhibit("each", at), exhibit("each-figure", at)
-    # A figure earns its place only where the pooled rates mislead.
-    misleads = any(group.within and (group.within.reversed or group.within.varies) for group in record.groups)
-    yield Paragraph(sentences(say("intro.each", table=table), say("intro.drawn", figure=figure) if misleads else ()))
+    yield Paragraph(
+        sentences(say.about(record, "intro.each", table=table), say("intro.drawn", figure=figure) if misleads else ())
+    )
     if misleads:
         rows = [(each.label, {label: float(g.rate) for label, g in each.groups.items()}) for each in strata.each]
         rows.append((say.plain("each.all"), {group.label: float(group.rate) for group in record.groups}))

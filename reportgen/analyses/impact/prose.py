@@ -1,10 +1,10 @@
 """One group's comparison in plain words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from reportgen.analyses.impact.records import GroupImpact, HurdleImpact
-from reportgen.analyses.impact.voice import Voice, odds, ratio, share
+from reportgen.analyses.impact.voice import Comparison, Voice, odds, ratio, share
 from reportgen.document.blocks import Text
 from reportgen.document.numbers import count, p_statement
 from reportgen.records import NotComputed
@@ -72,10 +72,32 @@ def within(say: Voice, record: HurdleImpact, group: GroupImpact) -> Iterator[Tex
 def within_briefly(say: Voice, record: HurdleImpact, group: GroupImpact) -> Iterator[Text]:
     """The odds are given only where the strata change the answer."""
     found = group.within
-    if not found or found.reversed or found.varies or found.significant != group.significant:
+    if not found or found.misleads or found.significant != group.significant:
         yield from within(say, record, group)
     elif found.significant:
         yield say.about(record, "within.holds")
+
+
+def scope(say: Voice, record: HurdleImpact) -> Text:
+    """The words that open a passage on one subset, or on all of them pooled."""
+    if record.subset is not None:
+        return say("in_subset", subset=record.subset)
+    return say("pooled") if say.study.by else ()
+
+
+def reading(say: Voice, group: GroupImpact) -> Text:
+    """For a table's cell."""
+    text = say(f"reading.{group.reading}")
+    if group.is_lower and not group.survives_adjustment:
+        text = say("reading.unadjusted", reading=text)
+    return say(f"reading.{group.misleads}", reading=text) if group.misleads else text
+
+
+def reading_notes(say: Voice, comparisons: Sequence[Comparison]) -> Iterator[Text]:
+    if any(group.reading in ("open", "neither") for _, group in comparisons):
+        yield say("summary.note")
+    if any(group.is_lower and not group.survives_adjustment for _, group in comparisons):
+        yield say("summary.unadjusted")
 
 
 def overruled(say: Voice, record: HurdleImpact) -> Text:

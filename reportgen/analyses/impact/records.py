@@ -21,6 +21,8 @@ type Reading = Literal[
     "neither",
     "higher",
 ]
+# How the pooled rates mislead, the gravest first.
+type Misleading = Literal["reversed_significant", "hidden", "reversed", "varies"]
 # Why a record has no readings.
 type Obstacle = Literal["no_rows", "one_group", "nobody", "only_small_groups", "everybody"]
 
@@ -42,6 +44,7 @@ class Within:
     significant: bool
     reversed: bool
     varies: bool
+    misleads: Misleading | None
     sparse: bool
 
 
@@ -75,6 +78,23 @@ class GroupImpact:
     breslow_day: Test | NotComputed | None = None
     logit: Logit | NotComputed | None = None
     within: Within | None = None
+
+    @property
+    def is_lower(self) -> bool:
+        """Whether its rate is significantly lower than the comparator's."""
+        return self.significant and self.reading != "higher"
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.is_lower or bool(self.within and self.within.significant)
+
+    @property
+    def flagged(self) -> bool:
+        return self.needs_attention or self.reading == "below_only" or self.misleads is not None
+
+    @property
+    def misleads(self) -> Misleading | None:
+        return self.within.misleads if self.within else None
 
 
 @dataclass(frozen=True, slots=True)

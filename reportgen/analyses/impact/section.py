@@ -6,7 +6,7 @@ from itertools import groupby
 from reportgen.analyses.impact import evidence
 from reportgen.analyses.impact.audit_section import audit_sections
 from reportgen.analyses.impact.cut_section import cut_sections
-from reportgen.analyses.impact.findings import findings, is_lower
+from reportgen.analyses.impact.findings import findings
 from reportgen.analyses.impact.records import Audit, HurdleImpact
 from reportgen.analyses.impact.voice import Voice, exhibit, ranked
 from reportgen.document.blocks import Bullets, Paragraph, Section, Text
@@ -70,7 +70,7 @@ def _limits(say: Voice, records: Sequence[HurdleImpact]) -> list[Text]:
 
 def _next_steps(say: Voice, records: Sequence[HurdleImpact]) -> list[Text]:
     groups = [group for _, group in ranked([record for record in records if not record.descriptive])]
-    flagged = any(is_lower(group) or group.reading == "below_only" for group in groups)
+    flagged = any(group.flagged for group in groups)
     applies = {
         "alternatives": flagged,
         "criterion": flagged and not say.study.criterion,

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analyses.impact.rates import selections
-from reportgen.analyses.impact.records import GroupImpact, LogitAnalysis, LogitTerm, Strata, Stratum, Within
+from reportgen.analyses.impact.records import GroupImpact, LogitAnalysis, LogitTerm, Misleading, Strata, Stratum, Within
 from reportgen.data.dataset import Categories, Dataset, Grouping
 from reportgen.data.hurdles import REJECTED, SELECTED, Hurdle, distinct, named, tally
 from reportgen.errors import InputError
@@ -44,13 +44,23 @@ def within(impact: GroupImpact, comparator: str, grouping: Grouping, counts: Int
     spread, logit = stratified.breslow_day(tables), stratified.logit(tables)
     pooled = tables.sum(axis=0, keepdims=True)
     pooled_ratio, side = stratified.odds_ratio(pooled), _side(tables)
+    significant, turns = common.p < alpha, side * _side(pooled) < 0
+    varies = all(isinstance(test, Test) and test.p < alpha for test in (spread, logit.interaction))
+    # A reversal between two differences that are both slight is noise.
+    ways: dict[Misleading, bool] = {
+        "reversed_significant": turns and significant,
+        "hidden": significant and not impact.significant,
+        "reversed": turns and (impact.significant or bool(impact.below_four_fifths)),
+        "varies": varies,
+    }
     summary = Within(
         strata_used=used,
         pooled_odds_ratio=pooled_ratio if pooled_ratio < math.inf else NotComputed("a count is zero"),
         direction="lower" if side < 0 else "higher" if side > 0 else "equal",
-        significant=common.p < alpha,
-        reversed=side * _side(pooled) < 0,
-        varies=all(isinstance(test, Test) and test.p < alpha for test in (spread, logit.interaction)),
+        significant=significant,
+        reversed=turns,
+        varies=varies,
+        misleads=next((way for way, holds in ways.items() if holds), None),
         sparse=stratified.is_sparse(tables),
     )
     return replace(impact, mantel_haenszel=common, breslow_day=spread, logit=logit, within=summary)

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from reportgen.analyses.impact import prose
 from reportgen.analyses.impact.records import GroupImpact, HurdleImpact, LogitAnalysis
-from reportgen.analyses.impact.voice import Voice, odds, share
+from reportgen.analyses.impact.voice import Voice, odds, ranked, share
 from reportgen.document.blocks import Cell, Column, Ref, Row, Table, sentences
 from reportgen.document.numbers import count, decimal
 from reportgen.records import NotComputed, Test
@@ -29,7 +30,7 @@ def rates(say: Voice, ref: Ref, records: Records) -> Table:
 
     def rows(record: HurdleImpact) -> Iterator[Row]:
         for group in record.groups:
-            reading = say(f"reading.{record.obstacle or group.reading or 'comparator'}")
+            reading = prose.reading(say, group) if group.reading else say(f"reading.{record.obstacle or 'comparator'}")
             cells = [group.label, *counted(Selection(group.n, group.selected)), say.ratio_cell(group.impact_ratio)]
             yield Row([*cells, say.span(group.interval), reading][: len(columns)])
         left = record.uncounted
@@ -39,7 +40,9 @@ def rates(say: Voice, ref: Ref, records: Records) -> Table:
             if people:
                 yield padded([say(f"rates.{key}"), count(people)], len(columns))
 
-    note = say("rates.descriptive") if first.descriptive else say.by_setting("rates")
+    note = say("rates.descriptive")
+    if not first.descriptive:
+        note = sentences(say("rates.note"), *prose.reading_notes(say, ranked(records)))
     return Table(ref.key, say.about(first, "rates.caption"), columns, _headed(say, records, rows), note)
 
 

@@ -34,7 +34,16 @@ def odds(value: float) -> Number:
 def ranked(records: Sequence[HurdleImpact]) -> list[Comparison]:
     """The comparisons that have a reading, those that need attention first."""
     keyed = [
-        ((READINGS.index(group.reading), record.subset is not None, group.impact_ratio), (record, group))
+        (
+            (
+                not group.needs_attention,
+                not group.flagged,
+                READINGS.index(group.reading),
+                record.subset is not None,
+                group.impact_ratio,
+            ),
+            (record, group),
+        )
         for record in records
         for group in record.groups
         if group.reading
