@@ -43,12 +43,8 @@ def load(look: Look) -> Branding:
     faces = tuple(_read("font", path, _face) for path in look.font)
     if faces and all(face.bold or face.italic for face in faces):
         raise InputError("look.font: add the regular face, neither bold nor italic, to the list.")
-    return Branding(
-        accent=look.accent or ACCENT,
-        logo=look.logo and _read("logo", look.logo, _svg if look.logo.suffix.lower() == ".svg" else _bitmap),
-        css=_read("css", look.css, _css) if look.css else "",
-        faces=faces,
-    )
+    logo = _read("logo", look.logo, _svg if look.logo.suffix.lower() == ".svg" else _bitmap) if look.logo else None
+    return Branding(look.accent or ACCENT, logo, _read("css", look.css, _css) if look.css else "", faces)
 
 
 def _read[T](key: str, path: Path, parse: Callable[[bytes], T]) -> T:

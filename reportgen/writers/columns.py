@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from reportgen.document.blocks import Cell, Table, plain
+from reportgen.document.blocks import Cell, Row, Table, plain
 from reportgen.document.canvas import WIDTH
 from reportgen.document.numbers import Number
 
@@ -39,10 +39,17 @@ class Part:
 
 
 @dataclass(frozen=True, slots=True)
+class Group:
+    rows: range
+    together: bool  # on one page
+
+
+@dataclass(frozen=True, slots=True)
 class Fit:
     size: float  # in points
     narrow: bool  # so little is in it that the full width would part the labels from their numbers
     parts: Sequence[Part]
+    groups: Sequence[Group]
     pads: Sequence[Sequence[int]]  # by row and column: hundredths of an em that line up the decimal points
     lines: int  # about how tall it is
 
@@ -85,12 +92,12 @@ def _need(heading: str, cells: Sequence[Cell], texts: Sequence[str], pads: Seque
 
 
 def _shares(needs: Sequence[_Need], weights: Sequence[float], room: float) -> list[float]:
-    """Every column gets its least width, then its fair one, then all it can use, for as long as the room lasts."""
+    """While room lasts, each column gets its least width, its fair one, then all it can use, short columns first."""
     widths = [need.least for need in needs]
     for wants in (
         [need.fair - need.least for need in needs],
-        [min(need.most, room / 2) - min(need.fair, room / 2) for need in needs],
-        [need.most - max(need.fair, min(need.most, room / 2)) for need in needs],
+        [need.most - need.fair if need.most <= room / 3 else 0 for need in needs],
+        [need.most - need.fair if need.most > room / 3 else 0 for need in needs],
         [weight * room / sum(weights) for weight in weights],
     ):
         granted = min(max(room - sum(widths), 0) / sum(wants), 1) if any(wants) else 0
@@ -123,6 +130,21 @@ def _lines(part: Part, texts: Sequence[Sequence[str]], room: float) -> int:
     return sum(max(1, *row) for row in zip(*heights, strict=True))
 
 
+def _groups(rows: Sequence[Row]) -> list[Group]:
+    """No page ends on a heading row, or leaves fewer than three rows at either end of a table."""
+    groups: list[Group] = []
+    start = 0
+    for at, row in enumerate(rows):
+        if at + 1 < len(rows) and (row.style == "heading" or at < 2 or at >= len(rows) - 3):
+            continue
+        if at == start and groups and not groups[-1].together:
+            groups[-1] = Group(range(groups[-1].rows.start, at + 1), together=False)
+        else:
+            groups.append(Group(range(start, at + 1), together=at > start))
+        start = at + 1
+    return groups
+
+
 def fit(table: Table, exhibits: Mapping[str, str]) -> Fit:
     rows = [[] if row.style == "heading" else row.cells for row in table.rows]
     texts, pads, needs = [], [], []
@@ -141,4 +163,5 @@ def fit(table: Table, exhibits: Mapping[str, str]) -> Fit:
         Part(part, _shares([needs[at] for at in part], [table.columns[at].width for at in part], room))
         for part in _split(needs, names, room)
     ]
-    return Fit(size, narrow, parts, list(zip(*pads, strict=True)), sum(_lines(part, texts, room) for part in parts))
+    lines = sum(_lines(part, texts, room) for part in parts)
+    return Fit(size, narrow, parts, _groups(table.rows), list(zip(*pads, strict=True)), lines)

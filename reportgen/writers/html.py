@@ -41,7 +41,6 @@ def markup(document: Document, sources: Mapping[str, str], css: str = "") -> str
         document=document,
         look=document.look,
         labels=document.labels,
-        date=_date(document),
         short_title=_shortened(document.title),
         contents=[(level, chapter) for level, chapter in chapters_in(document.chapters) if level <= 2],
         sources=sources,
@@ -131,9 +130,3 @@ def _counted(passage: str) -> Markup:
 
 def _shortened(title: str, length: int = 64) -> str:
     return title if len(title) <= length else textwrap.wrap(title, length - 1)[0] + "…"
-
-
-def _date(document: Document) -> str:
-    date = document.date
-    month = document.labels["months"].split(",")[date.month - 1].strip()
-    return document.labels["date"].format(month=month, day=date.day, year=date.year)

@@ -40,13 +40,15 @@ class Floats:
             block = self._next(box.children, index)
             block.position_x, block.position_y = child.position_x, child.position_y
             floats = hole > SMALL_HOLE and FLOATS & _classes(block)
-            last_chance = block in self._waiting or (placed and placed[-1].style["break_after"] == "avoid")
-            if floats and last_chance and hole > LARGE_HOLE and "table" in _classes(block):
+            waited = block in self._waiting
+            if waited and hole > LARGE_HOLE and "table" in _classes(block):
                 block.style["break_inside"] = "auto"
             state = (placed, page_is_empty, absolute, fixed, list(margins) if floats else margins, bottom_space, top)
             result = place_block(context, box, index, block, *state, *others)
             _, stop, resume_at, _, _, next_page, *_ = result
-            if last_chance or not floats or resume_at != {index: None} or next_page["break"] != "any":
+            # A block that is turned away takes its heading along, so the next page may resume before it.
+            turned_away = stop and (resume_at == {index: None} or min(resume_at) < index)
+            if waited or not floats or not turned_away or next_page["break"] != "any":
                 break
             self._waiting.append(block)
             self._sort(box.children, index, index + len(self._waiting))

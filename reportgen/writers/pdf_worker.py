@@ -13,6 +13,9 @@ from functools import cache
 from queue import SimpleQueue
 from typing import NoReturn
 
+from reportgen.errors import InputError
+from reportgen.writers import pdf
+
 
 def _leave(status: int) -> NoReturn:
     shutil.rmtree(tempfile.gettempdir(), ignore_errors=True)
@@ -29,8 +32,6 @@ def _listen(orders: SimpleQueue[bytes]) -> None:
 
 
 def _serve(orders: SimpleQueue[bytes]) -> NoReturn:
-    from reportgen.writers import pdf
-
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not enter the replies.
     try:
@@ -44,7 +45,7 @@ def _serve(orders: SimpleQueue[bytes]) -> NoReturn:
         reply: bytes | Exception
         try:
             reply = typesetter.write(pickle.loads(order), figures) if typesetter else pdf.MissingPango(pdf.NO_PANGO)
-        except pdf.InputError as error:
+        except InputError as error:
             reply = error
         except Exception:
             reply = RuntimeError(f"The PDF could not be made.\n{traceback.format_exc()}")
