@@ -21,7 +21,7 @@ class PairDif:
     kept: Mask
     shifts: Floats
     pair_errors: Floats
-    spread: float  # the SD of the true shifts: that of the estimates, less what sampling adds
+    spread: float  # the SD of the true shifts, by the method of moments
 
     @property
     def z(self) -> Floats:
@@ -40,7 +40,10 @@ def pair_dif(focal: Fit, reference: Fit, given: Mask) -> PairDif | NotComputed:
     centring = np.eye(size) - 1 / size
     shifts = centring @ (estimates[0] - estimates[1])[kept]
     covariance = centring @ (covariances[0] + covariances[1])[np.ix_(kept, kept)] @ centring
-    statistic = float(shifts[1:] @ np.linalg.solve(covariance[1:, 1:], shifts[1:]))
+    precision = np.linalg.inv(covariance[1:, 1:])
+    statistic = float(shifts[1:] @ precision @ shifts[1:])
+    # Each unit of variance among the true shifts adds this much to the statistic's expectation.
+    rate = (precision * centring[1:, 1:]).sum()
     variances = covariance.diagonal()
     return PairDif(
         Test(statistic, size - 1, None, float(chdtrc(size - 1, statistic))),
@@ -48,7 +51,7 @@ def pair_dif(focal: Fit, reference: Fit, given: Mask) -> PairDif | NotComputed:
         kept,
         shifts,
         np.sqrt(np.abs(variances[:, None] + variances - 2 * covariance)),
-        float(np.sqrt(max(shifts @ shifts - variances.sum(), 0) / (size - 1))),
+        float(np.sqrt(max(statistic - (size - 1), 0) / rate)),
     )
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from reportgen.analyses.items.records import ItemPairs, ItemProfiles
 from reportgen.analyses.items.voice import Voice
+from reportgen.analyses.margins import LINE, most_lines
 from reportgen.document.blocks import Figure, plain
 from reportgen.document.canvas import INK, MUTED, RULE, WIDTH, Pen, panels, pen, wrapped
 from reportgen.document.numbers import count, decimal, percent
@@ -24,37 +25,41 @@ type Paths = Mapping[str, Mapping[str, Path]]
 PANELS = 6
 MOST_NAMED = 48
 SHADES = ("#ffffff", "#e4e9ef", "#93abc6", "#14304f")
-LINE = 0.135  # the height of a line of text, in inches
 
 
 def profile_plots(key: str, record: ItemProfiles, paths: Paths, focals: Sequence[str], say: Voice) -> list[Figure]:
-    """A panel for each focal group and plotted domain, with the reference group in all of them."""
+    """A panel for each focal group and plotted domain. With several domains, each focal group has its own figure."""
+    domains = list(paths[record.reference])
+    sets = [focals] if len(domains) == 1 else [[focal] for focal in focals]
+    batches = [batch for labels in sets for batch in batched(product(labels, domains), PANELS, strict=False)]
     figures = []
-    for at, shown in enumerate(batched(product(focals, paths[record.reference]), PANELS, strict=False)):
-        columns = {1: 1, 2: 2, 4: 2}.get(len(shown), 3)
-        plot = _Plot(record, paths, shown, columns, say)
-        domains = say.wording.listing(list(dict.fromkeys(domain for _, domain in shown)))
-        caption, alt = say("profile.caption", group=record.group), say("profile.alt", domains=domains)
+    for at, shown in enumerate(batches):
+        plot = _Plot(record, paths, shown, say)
+        caption = say("profile.caption", groups=say.wording.listing([say.members(label) for label in plot.pens]))
+        alt = say("profile.alt", domains=say.wording.listing(list(dict.fromkeys(domain for _, domain in shown))))
         note = say(f"profile.note.{record.model}")
         figures.append(Figure(f"{key}-plot-{at}", caption, alt, plot.draw, plot.height, note, featured=not at))
     return figures
 
 
 class _Plot:
-    def __init__(self, record: ItemProfiles, paths: Paths, shown: Sequence[tuple[str, str]], columns: int, say: Voice):
-        self.record, self.paths, self.shown, self.columns, self.say = record, paths, shown, columns, say
-        self.labels = [record.reference, *dict.fromkeys(focal for focal, _ in shown)]
-        self.side = {1: 3.5, 2: 2.4, 3: 1.5}[columns]
-        letters = int(self.side * 19)
-        two = len(record.domains) == 2
-        upright = say("profile.axis", domain=[*record.domains][1]) if two else say("profile.rest")
+    """Panels of (focal group, domain), with margins that fit their labels."""
+
+    def __init__(self, record: ItemProfiles, paths: Paths, shown: Sequence[tuple[str, str]], say: Voice):
+        self.record, self.paths, self.shown, self.say = record, paths, shown, say
+        labels = {record.reference, *(focal for focal, _ in shown)}
+        self.pens = {label: pen(at) for at, label in enumerate(paths) if label in labels}
+        self.columns, self.side = {1: (1, 3.5), 2: (2, 2.5), 4: (2, 2.0)}.get(len(shown), (3, 1.6))
+        letters = int(self.side * 18)
+        upright = say("profile.axis", domain=[*record.domains][1]) if len(record.domains) == 2 else say("profile.rest")
         self.upright = wrapped(plain(upright), letters)
         self.across = [wrapped(plain(say("profile.axis", domain=domain)), letters) for _, domain in shown]
-        self.names = [wrapped(label, 28) for label in self.labels]
-        self.left = 0.4 + LINE * _lines([self.upright])
-        self.below = 0.35 + LINE * _lines(self.across)
-        self.top = 0.1 if columns == 1 else 0.2 + (LINE * _lines(self.names) + 0.05) * -(-(len(self.names) + 2) // 3)
-        self.height = self.top + -(-len(shown) // columns) * (self.side + self.below)
+        self.names = [wrapped(label, 26) for label in self.pens]
+        self.left = 0.4 + LINE * most_lines([self.upright])
+        self.below = 0.35 + LINE * most_lines(self.across)
+        legend = (LINE * most_lines(self.names) + 0.05) * -(-(len(self.names) + 2) // 4)
+        self.top = 0.1 if self.columns == 1 else 0.2 + legend
+        self.height = self.top + -(-len(shown) // self.columns) * (self.side + self.below)
 
     def draw(self, canvas: Canvas) -> None:
         margins = {"left": self.left, "top": self.top, "bottom": self.below}
@@ -65,7 +70,7 @@ class _Plot:
             top = self.record.domains[domain]
             _diagonals(axes, top, sum(self.record.domains.values()) - top)
             for label in (self.record.reference, focal):
-                _path(axes, self.paths[label][domain], pen(self.labels.index(label)), self.side)
+                _path(axes, self.paths[label][domain], self.pens[label], self.side)
             axes.set(xlabel=self.across[at], ylabel="" if at % self.columns else self.upright)
         self._legend(canvas, grid[0])
 
@@ -73,9 +78,8 @@ class _Plot:
         from matplotlib.lines import Line2D
         from matplotlib.patches import Patch
 
-        pens = map(pen, range(len(self.labels)))
         handles = [
-            *(Line2D([], [], color=p.colour, dashes=p.dashes, marker=p.marker) for p in pens),
+            *(Line2D([], [], color=p.colour, dashes=p.dashes, marker=p.marker) for p in self.pens.values()),
             Line2D([], [], color=MUTED, linestyle="none", marker="o", markerfacecolor="white"),
             Patch(facecolor=MUTED, alpha=0.2),
         ]
@@ -83,11 +87,7 @@ class _Plot:
         if self.columns == 1:
             first.legend(handles, names, loc="upper left", bbox_to_anchor=(1.03, 1))
         else:
-            canvas.legend(handles, names, loc="upper center", ncols=3)
-
-
-def _lines(labels: Sequence[str]) -> int:
-    return max(label.count("\n") for label in labels) + 1
+            canvas.legend(handles, names, loc="upper center", ncols=4, columnspacing=1, handlelength=2)
 
 
 def _diagonals(axes: Axes, width: int, height: int) -> None:
@@ -139,10 +139,10 @@ def _draw_map(pairs: ItemPairs, levels: Sequence[str], title: str, canvas: Canva
     side = items if len(items) <= MOST_NAMED and max(map(len, items)) <= 22 else domains
     small = 8 if side is domains else min(7, 250 / len(items))
     axes.set_yticks([sum(span) / 2 for span in side.values()], [wrapped(name, 22) for name in side], fontsize=small)
-    # Names that cannot fit under their blocks are left to the side of the map and to the note.
-    names = {name: wrapped(name, max(66 * (end - start) // size, 1)) for name, (start, end) in domains.items()}
-    fitting = [name for name in domains if _lines([names[name]]) <= 3]
-    axes.set_xticks([sum(domains[name]) / 2 for name in fitting], [names[name] for name in fitting])
+    # Names that cannot fit under their blocks are left out, since labels are never cut.
+    names = {name: wrapped(name, max(74 * (end - start) // size, 1)) for name, (start, end) in domains.items()}
+    fitting = [name for name in domains if most_lines([names[name]]) <= 4]
+    axes.set_xticks([sum(domains[name]) / 2 for name in fitting], [names[name] for name in fitting], fontsize=7)
     axes.set(xlim=(0, size), ylim=(size, 0))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(True)

@@ -54,6 +54,11 @@ def profile_words(record: ItemProfiles, comparison: Comparison, say: Voice) -> t
     if verdict == "unsettled":
         return say("finding.headline.unsettled", **pair), _unsettled(record, comparison, profile, say)
     domain, gap = profile.largest.domain, profile.largest.difference
+    if gap.low <= 0 <= gap.high:
+        clearest = say(
+            "finding.diffuse", points=points(gap.estimate, signed=True), domain=domain, interval=say.interval(gap)
+        )
+        return say("finding.headline.diffuse", **pair), clearest
     sign = 1 if gap.estimate > 0 else -1
     others = [name for name in record.domains if name != domain]
     headline = say(
@@ -102,5 +107,8 @@ def _overview(pairs: Sequence[Pair], say: Voice) -> list[Block]:
     table = Table("items-findings", say("finding.caption"), say.brief_columns(), rows, say("brief_note"))
     detected = sum(map(found, comparisons))
     headline = say("finding.headline.many", detected=count(detected), count=count(len(pairs)))
-    body = sentences(say("finding.table", table=Ref(table.key), shown=count(len(rows))), *_caveats(comparisons, say))
+    cited = say(
+        f"finding.table.{'all' if len(rows) == len(pairs) else 'some'}", table=Ref(table.key), shown=count(len(rows))
+    )
+    body = sentences(cited, say("finding.possible"), *_caveats(comparisons, say))
     return [Callout("attention" if detected else "open", headline, body), table]

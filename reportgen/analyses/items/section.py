@@ -97,9 +97,10 @@ def _pairs(key: str, record: ItemProfiles, say: Voice) -> list[Block]:
     table = tables.pair_tests(f"{key}-pairs", record, say)
     blocks: list[Block] = [Paragraph(say("pairs.guide", table=Ref(table.key))), table]
     ranked = sorted(record.comparisons, key=lambda c: c.dif.p if isinstance(c.dif, Test) else 2)
+    mapped = [ranked[0], *(c for c in ranked[1:MOST_MAPS] if c.dif_verdict != "not_detected")]
     for at, comparison in enumerate(record.comparisons):
         text, figures = _pair_words(record, comparison, say), []
-        if comparison.item_pairs and comparison in ranked[:MOST_MAPS]:
+        if comparison.item_pairs and comparison in mapped:
             figures = [charts.heat_map(f"{key}-map-{at}", comparison.item_pairs, say.pair(record, comparison), say)]
             text = sentences(text, say("pairs.figure", figure=Ref(figures[0].key)))
         blocks += [Paragraph(text), *figures]
@@ -122,6 +123,8 @@ def _pair_words(record: ItemProfiles, comparison: Comparison, say: Voice) -> Tex
         texts.append(
             say("pairs.clearest", harder=harder, easier=easier, logits=decimal(pairs.clearest.logits), **slots)
         )
+    elif verdict == "detected":
+        texts.append(say("pairs.none_stands_out"))
     if pairs.dropped:
         texts.append(say("pairs.dropped", steps=say.some([say.step(step, record) for step in pairs.dropped])))
     return sentences(*texts)

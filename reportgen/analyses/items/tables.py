@@ -7,7 +7,7 @@ from reportgen.analyses.items.records import Comparison, ItemProfiles, Profile
 from reportgen.analyses.items.voice import Voice, points
 from reportgen.document.blocks import Cell, Row, Table
 from reportgen.document.numbers import coefficient, count, decimal, p_value
-from reportgen.records import NotComputed, Test
+from reportgen.records import NotComputed
 
 
 def people(records: Sequence[ItemProfiles], say: Voice) -> Table:
@@ -49,7 +49,7 @@ def profile_tests(key: str, record: ItemProfiles, say: Voice) -> Table:
     def cells(profile: Profile | NotComputed) -> list[Cell]:
         if isinstance(profile, NotComputed):
             return [None] * 5
-        return [*_test(profile.test, say), p_value(profile.holm_p, say.alpha), say.p(profile.adjusted_test)]
+        return [*say.test(profile.test), p_value(profile.holm_p, say.alpha), say.p(profile.adjusted_test)]
 
     rows = [Row([c.focal, *cells(c.profile), say(f"verdict.{c.profile_verdict}")]) for c in record.comparisons]
     columns = say.columns(("group", 2), "f", "df", "p", "holm", "adjusted_p", ("result", 1.8))
@@ -64,7 +64,7 @@ def pair_tests(key: str, record: ItemProfiles, say: Voice) -> Table:
             return [None] * 7
         standing_out = say("column.of", count=count(pairs.standing_out), pairs=count(pairs.pairs))
         checks = p_value(pairs.holm_p, say.alpha), say.p(pairs.matched_test)
-        return [*_test(comparison.dif, say), *checks, decimal(pairs.spread), standing_out]
+        return [*say.test(comparison.dif), *checks, decimal(pairs.spread), standing_out]
 
     rows = [Row([c.focal, *cells(c), say(f"verdict.{c.dif_verdict}")]) for c in record.comparisons]
     columns = say.columns(
@@ -89,8 +89,3 @@ def _subset_rows(record: ItemProfiles, say: Voice) -> Iterator[Row]:
         yield Row([say("subsets.none", group=record.group, reason=say.why_not(record)), *untested])
     elif small := [group.label for group in record.groups if not group.analysed]:
         yield Row([say("subsets.left_out", group=record.group, groups=say.some(small)), *untested])
-
-
-def _test(test: Test, say: Voice) -> list[Cell]:
-    df = count(test.df1) if test.df2 is None else say("column.dfs", first=count(test.df1), second=count(test.df2))
-    return [decimal(test.statistic), df, say.p(test)]

@@ -1,13 +1,13 @@
 """The phrases, numbers and rows that the item sections share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.analyses.items.records import Comparison, ItemProfiles, Profile, Step, Verdict
+from reportgen.analyses.voice import FileVoice
 from reportgen.document.blocks import Cell, Column, Row, Text
-from reportgen.document.numbers import Number, count, decimal, p_statement, p_value, percent
-from reportgen.document.wording import Value, Wording
-from reportgen.records import Estimate, NotComputed, Test
+from reportgen.document.numbers import Number, count, decimal
+from reportgen.document.wording import Value
+from reportgen.records import Estimate
 
 NAMED = 12
 FOUND = ("detected", "small")
@@ -21,15 +21,8 @@ def points(value: float, *, signed: bool = False) -> Number:
     return decimal(value, 2, signed=signed, clear_of=[0] if abs(value) > 1e-6 else [])
 
 
-@dataclass(frozen=True, slots=True)
-class Voice:
-    """Call it with a key of items.toml."""
-
-    wording: Wording
-    alpha: float
-
-    def __call__(self, key: str, /, **slots: Value) -> Text:
-        return self.wording(f"items.{key}", level=percent(1 - self.alpha, clear_of=[1 - self.alpha]), **slots)
+class Voice(FileVoice):
+    file = "items"
 
     def members(self, label: str) -> Text:
         return self.wording.members(label, self.wording.plain("items.takers"))
@@ -47,29 +40,11 @@ class Voice:
         item = next(item for item in record.items if item.name == step.item)
         return step.item if item.highest - item.lowest == 1 else self("step", item=step.item, score=count(step.score))
 
-    def reason(self, missing: NotComputed) -> Text:
-        return self(f"reason.{missing.reason}")
-
     def why_not(self, record: ItemProfiles) -> Text:
         return self(f"reason.{record.reason}", reference=record.reference)
 
-    def p(self, test: Test | NotComputed) -> Number | None:
-        return p_value(test.p, self.alpha) if isinstance(test, Test) else None
-
-    def p_is(self, test: Test) -> Number:
-        return p_statement(test.p, self.alpha)
-
     def interval(self, estimate: Estimate) -> Text:
         return self("interval", low=points(estimate.low), high=points(estimate.high))
-
-    def columns(self, *specs: tuple[str, float] | str) -> list[Column]:
-        """A name alone is a column of numbers; with a width, it is a column of words."""
-        return [
-            Column(self(f"column.{spec}"))
-            if isinstance(spec, str)
-            else Column(self(f"column.{spec[0]}"), False, spec[1])
-            for spec in specs
-        ]
 
     def brief_columns(self) -> list[Column]:
         return self.columns(
