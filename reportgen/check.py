@@ -13,6 +13,7 @@ from reportgen.data.dataset import UNKNOWN, Categories, Dataset, Numbers
 from reportgen.data.hurdles import hurdles
 from reportgen.data.load import load
 from reportgen.data.numeric import MISSING_MARKS
+from reportgen.data.responses import responses
 from reportgen.document.blocks import Table, Text, plain
 from reportgen.document.wording import Wording, standard_passages
 from reportgen.study.model import Study
@@ -27,6 +28,8 @@ def describe(study: Study) -> str:
     if not (account := dataset.account):
         return "\n".join(["Groups, from summary figures", *(f"  {each.label}: {each.n:,}" for each in study.summary)])
     hurdles(dataset)
+    if study.items:
+        responses(dataset, study.items)
     say = Wording(standard_passages(), study.setting)
     analyses = analysis_rows(dataset)
     groups = [text for column in account.group_columns for text in prose.group_notes(column, say)]

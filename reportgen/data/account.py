@@ -7,13 +7,17 @@ from reportgen.records import UNPUBLISHED
 
 @dataclass(frozen=True, slots=True)
 class Filtered:
-    """One condition of a filter. A row counts under the first that it fails."""
+    """One condition of a filter. A row counts under the first that it fails.
+
+    If the column tells people apart, as an ID does, the values are `withheld` and each is given as empty text.
+    """
 
     column: str
     only: tuple[str, ...]
     exclude: tuple[str, ...]
     min: float | str | None
     max: float | str | None
+    withheld: bool
     removed: int
 
 

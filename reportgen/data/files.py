@@ -29,17 +29,23 @@ _SIGNATURES = {
 }
 
 
-def read_table(data: Path | pd.DataFrame, source: Source, wanted: Collection[str] = ()) -> Table:
-    """The people's rows of a file. The `wanted` column names show where its header is."""
+def read_table(
+    data: Path | pd.DataFrame, source: Source, wanted: Collection[str] = (), measured: Collection[str] = ()
+) -> Table:
+    """The people's rows of a file. The `wanted` column names show where its header is, and the `measured` ones
+    how it writes numbers."""
     if not isinstance(data, Path | pd.DataFrame):
         raise InputError(f"The data must be a pandas DataFrame, not a {type(data).__name__}.")
     table = people_only(_open(data, source, wanted) if isinstance(data, Path) else read_frame(data))
-    origin = replace(table.origin, decimal=source.decimal or decimal_mark(table))
+    origin = replace(table.origin, decimal=source.decimal or decimal_mark(table, measured))
     columns = [replace(column, origin=origin) for column in table.columns]
     return replace(table, origin=origin, columns=columns, file=data.name if isinstance(data, Path) else "")
 
 
 def _open(path: Path, source: Source, wanted: Collection[str]) -> Table:
+    if re.search(r"[\x00-\x1f]", str(path)):
+        # Between double quotes, TOML reads the \n of data\new.csv as a line break.
+        raise InputError(f"The path {str(path)!r} holds a backslash code. Write it with forward slashes.")
     try:
         with path.open("rb") as file:
             start = file.read(100)

@@ -12,7 +12,7 @@ from reportgen.records import Mask
 from reportgen.study.columns import Condition
 
 _DATE_FORMATS = (
-    *("%Y-%m-%d", "%d-%b-%Y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y", "%d%b%Y", "%d-%b-%y"),
+    *("%Y-%m-%d", "%d-%b-%Y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y", "%d%b%Y", "%Y%m%d", "%d-%b-%y"),
     *("%m-%d-%Y", "%d-%m-%Y", "%m-%d-%y", "%d-%m-%y"),
 )
 

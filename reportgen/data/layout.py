@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pyarrow.compute as pc
@@ -13,8 +14,9 @@ from reportgen.records import Ints
 from reportgen.study.columns import name_key
 
 HEAD = 100
-TOTAL = re.compile(r"((grand |sub-?)?totals?|sum)\b\W*", re.IGNORECASE)
-AVERAGE = re.compile(r"(overall )?(average|avg|mean|median|sd|std\.? ?dev|count|n|min|max)\W*", re.IGNORECASE)
+TOTAL = re.compile(r"(grand |sub-?)?totals?\W*", re.IGNORECASE)
+_SUMMARY = re.compile(r"(overall )?(average|avg|mean|sum)\W*", re.IGNORECASE)
+_STATISTIC = re.compile(r"(median|sd|std\.? ?dev|count|n|min|max)\W*", re.IGNORECASE)
 
 
 def heading(cell: str) -> str:
@@ -40,8 +42,7 @@ def people_only(table: Table) -> Table:
     empty = _rows_where_all(table, table.columns, "blank")
     body = np.delete(np.arange(len(table.rows)), empty)
     headers = _rows_where_all(table, [column for column in table.columns if column.name], "name")
-    foot = _foot(table, body)
-    notes = np.union1d(headers, foot).astype(np.intp)
+    notes = np.union1d(headers, [*_underline(table, body), *_foot(table, body)]).astype(np.intp)
     kept = np.setdiff1d(body, notes, assume_unique=True)
     if not len(kept):
         raise InputError(f"{table.origin.name} has no rows of data below its header.")
@@ -59,19 +60,26 @@ def _rows_where_all(table: Table, columns: Sequence[Column], are: str) -> Ints:
     return rows
 
 
+def _underline(table: Table, body: Ints) -> list[int]:
+    """Database tools put a row of dashes below the header."""
+    return [at for at in body[:1].tolist() if not any(column.cell(at).strip("-=:+ ") for column in table.columns)]
+
+
 def _foot(table: Table, body: Ints) -> list[int]:
-    foot: list[int] = []
     tail = body[-12:].tolist()
-    # A note is one cell below an empty row. Without that gap it could be a person of whom little is known.
-    below_gap = [at for before, at in zip(tail, tail[1:], strict=False) if at > before + 1]  # noqa: RUF007
+    filled = {at: [(column, cell) for column in table.columns if (cell := column.cell(at))] for at in tail}
+    # Max may be a name, unless it stands with a total or a mean.
+    summed = any(pattern.fullmatch(cells[0][1]) for cells in filled.values() for pattern in (TOTAL, _SUMMARY))
+    gap = min((at for before, at in pairwise(tail) if at > before + 1), default=len(table.rows))
+    foot = []
     for at in reversed(tail[1:]):
-        filled = [column for column in table.columns if column.cell(at)]
-        first, word = filled[0], filled[0].cell(at)
-        lone = len(filled) == 1 < len(table.columns) - 1
-        note = lone and (word == "```" or (any(at >= gap for gap in below_gap) and len(word.split()) > 1))
-        # "Average" can also be a rating, but a row of averages leaves its text columns blank.
-        average = AVERAGE.fullmatch(word) and not any(re.search(r"[^\W\d]", other.cell(at)) for other in filled[1:])
-        if not (note or TOTAL.fullmatch(word) or average) or as_mask(pc.equal(first.text, word)).sum() > 1:
+        (first, word), *others = filled[at]
+        # Without an empty row above it, a lone cell could be a person of whom little is known.
+        note = not others and (word == "```" or (at >= gap and " " in word and len(table.columns) > 2))
+        # "Average" can also be a rating, but a row of averages has no other words.
+        statistic = summed and (_SUMMARY.fullmatch(word) or _STATISTIC.fullmatch(word))
+        summary = TOTAL.fullmatch(word) or (statistic and not any(re.search(r"[^\W\d]", cell) for _, cell in others))
+        if not (note or summary) or as_mask(pc.equal(first.text, word)).sum() > 1:
             break
         foot.append(at)
     return foot

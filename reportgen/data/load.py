@@ -51,12 +51,12 @@ def _read_tables(study: Study, frame: pd.DataFrame | None) -> list[Table]:
     if (data := study.data if frame is None else frame) is None:
         raise InputError('The study names no data file. Add one at its top: data = "applicants.csv".')
     wanted = [name for name, _ in study.roles()]
-    tables = [read_table(data, study, wanted)]
+    measured = [name for name, role in study.roles() if role in ("score", "criterion", "covariate")]
+    tables = [read_table(data, study, wanted, measured)]
     for join in study.join:
         lacking = [name for name in wanted if not any(table.has(name) for table in tables)]
-        tables.append(
-            read_table(join.data, join, [join.id or study.id or "", *(join.columns or lacking), *join.filter])
-        )
+        names = [join.id or study.id or "", *(join.columns or lacking), *join.filter]
+        tables.append(read_table(join.data, join, names, measured))
         for name in join.columns:
             tables[-1].column(name)
     return tables

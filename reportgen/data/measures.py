@@ -90,7 +90,7 @@ class Reader:
         column = self.roster.kept_column(name)
         if isinstance(spec, Criterion) and spec.column and not is_numeric(column) and 1 < column.distinct <= 4:
             labels = read_labels(column, spec.missing, marks_are_missing=True)
-            if len(words := labels.named()) == 2:
+            if len(words := labels.named()) == 2 and not numbers_in(words):
                 remedy = f'For a pass/fail criterion, add success = "{words[1]}" or success = "{words[0]}".'
                 column.refuse(labels.categories(name).codes != UNKNOWN, "is not a number", remedy)
         values = self._cells(column, (*self.study.missing, *spec.missing), spec.keep)
@@ -158,6 +158,6 @@ def _weighted_sum(parts: Sequence[Numbers], spec: Score | Criterion) -> Floats:
 
 
 def _as_on_paper(values: Floats, sizes: Floats) -> Floats:
-    """Without the error of binary arithmetic, so that 0.6 × 67 + 0.4 × 74.5 is 70 and passes a cut of 70."""
+    """Without the error of binary arithmetic, so that sums which are equal on paper are equal here."""
     largest = np.nanmax(sizes, initial=0)
     return np.round(values, DIGITS - int(np.ceil(np.log10(largest)))) if largest else values

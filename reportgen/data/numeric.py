@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from reportgen.data.table import Column, Table, as_mask
 from reportgen.records import Floats, Mask
+from reportgen.study.columns import name_key
 
 MISSING_MARKS = frozenset(
     ("", *". - -- – — na n/a n.a. <na> nan null none missing #n/a #null! #div/0!".split())  # noqa: SIM905
@@ -33,15 +34,23 @@ def numbers_in(texts: Iterable[str]) -> list[float]:
     return [number for text in texts if (number := number_in(text)) is not None]
 
 
-def decimal_mark(table: Table) -> str | None:
-    """The file's decimal mark, if its first rows hold columns that can be read only one way and that agree."""
-    shown: set[str] = set()
-    for column in table.columns[:200]:
-        if column.raw is not None:
-            text = _without_marks(pc.utf8_trim_whitespace(column.raw[:1000]), ())
-            fitting = [mark for mark in ".," if not _misfits(text, mark).any()]
-            shown.update(fitting if len(fitting) == 1 else ())
-    return shown.pop() if len(shown) == 1 else table.origin.decimal
+def decimal_mark(table: Table, measured: Collection[str]) -> str | None:
+    """The file's decimal mark, from the first rows of columns that can be read only one way.
+
+    Only a `measured` column can overrule the separator's usual mark, since in another "1,3" may be a list of codes.
+    """
+    keys = set(map(name_key, measured))
+    if shown := _marks_shown(column for column in table.columns if name_key(column.name) in keys):
+        return shown.pop() if len(shown) == 1 else None
+    if shown := _marks_shown(table.columns[:200]):
+        return table.origin.usual if shown == {table.origin.usual} else None
+    return table.origin.decimal
+
+
+def _marks_shown(columns: Iterable[Column]) -> set[str]:
+    texts = (_without_marks(pc.utf8_trim_whitespace(each.raw[:1000]), ()) for each in columns if each.raw is not None)
+    fitting = ([mark for mark in ".," if not _misfits(text, mark).any()] for text in texts)
+    return {marks[0] for marks in fitting if len(marks) == 1}
 
 
 def to_numbers(column: Column, missing: Collection[str] = ()) -> Floats:
@@ -96,9 +105,12 @@ def _read(text: pa.Array, decimal: str) -> Floats:
 
 def _parse(column: Column, missing: Collection[str], codes: list[float]) -> Floats:
     text = _without_marks(column.text, missing)
-    if column.origin.decimal == ".":
-        with suppress(pa.ArrowInvalid):
+    # Plain numbers need none of the patterns below. A point in a file of decimal commas makes the cast fail.
+    with suppress(pa.ArrowInvalid):
+        if column.origin.decimal == ".":
             return np.asarray(text.cast(pa.float64()))
+        if column.origin.decimal == ",":
+            return np.asarray(pc.replace_substring(pc.replace_substring(text, ".", "?"), ",", ".").cast(pa.float64()))
     text, percents = _tidy(text)
     misfits = {mark: _misfits(text, mark) for mark in ".,"}
     readings = {mark: _read(text, mark) for mark in ".," if not misfits[mark].any()}
@@ -123,7 +135,7 @@ def _refuse_text(column: Column, misfits: dict[str, Mask]) -> None:
 def _settle(column: Column, readings: dict[str, Floats]) -> Floats:
     """Chooses between two readings that both fit, as they do for 1.234."""
     origin, point, comma = column.origin, readings["."], readings[","]
-    differ = np.abs(point - comma) > 0
+    differ = (point != comma) & ~np.isnan(point)
     if origin.decimal or not differ.any():
         return readings[origin.decimal or "."]
     usual = readings[origin.usual]

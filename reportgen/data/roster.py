@@ -18,7 +18,7 @@ from reportgen.data.numeric import to_numbers
 from reportgen.data.table import Column, Table
 from reportgen.errors import InputError, suggestion
 from reportgen.records import Floats, Ints, Mask
-from reportgen.study.columns import Filter, name_key
+from reportgen.study.columns import Condition, Filter, name_key
 from reportgen.study.model import Study
 
 
@@ -145,8 +145,8 @@ class Roster:
             if not passing.any():
                 raise InputError(f"{cells.place}: no row is left after the `filter` on this column. Widen it.")
             before, left = left, int(counts[np.bincount(row[passing], minlength=len(counts)) > 0].sum())
-            low, high = (str(end) if isinstance(end, datetime.date) else end for end in (condition.min, condition.max))
-            steps.append(Filtered(name, condition.only, condition.exclude, low, high, before - left))
+            withheld = name_key(name) == name_key(self.study.id or "") or cells.distinct > max(10, len(counts) / 2)
+            steps.append(_filtered(name, condition, withheld, before - left))
         return passing, tuple(steps)
 
     def _ids(self, number: int) -> Column:
@@ -185,3 +185,9 @@ class Roster:
 def _file_rows(table: Table, filters: tuple[Filtered, ...]) -> FileRows:
     facts = table.sheet, table.header_row, table.empty_rows, table.note_rows
     return FileRows(table.file, *facts, len(table.rows), filters)
+
+
+def _filtered(name: str, condition: Condition, withheld: bool, removed: int) -> Filtered:
+    only, exclude = (("",) * len(values) if withheld else values for values in (condition.only, condition.exclude))
+    low, high = (str(end) if isinstance(end, datetime.date) else end for end in (condition.min, condition.max))
+    return Filtered(name, only, exclude, low, high, withheld, removed)

@@ -67,7 +67,9 @@ def _filtered(step: Filtered, unit: str, say: Wording) -> Text:
     dated = "dates" if isinstance(step.min or step.max, str) else "numbers"
     tests = [say(f"rows.filter.{dated}.{'_'.join(ends)}", **ends)] if ends else []
     for name, values in (("only", step.only), ("exclude", step.exclude)):
-        tests += [say(f"rows.filter.{name}", values=quoted(say, values, "or"))] if values else []
+        if values:
+            shown = counted(say, "withheld", len(values)) if step.withheld else quoted(say, values, "or")
+            tests.append(say(f"rows.filter.{name}", values=shown))
     return say(
         "rows.filter.step", column=step.column, test=say.listing(tests), removed=counted(say, unit, step.removed)
     )

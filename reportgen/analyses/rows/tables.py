@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from reportgen.analyses.rows.compute import AnalysisRows
 from reportgen.data.account import Account, GroupColumn
 from reportgen.data.sample import GroupRows
-from reportgen.document.blocks import Column, Row, Table, Text
+from reportgen.document.blocks import Column, Row, Table, Text, sentences
 from reportgen.document.numbers import count
 from reportgen.document.wording import Wording
 
@@ -67,6 +67,7 @@ def _table(key: str, end: str, lines: Sequence[Line], say: Wording, start: str =
         else Row([label, *(count(counts[name]) for name in names)], "total" if counts["total"] else "plain")
         for label, counts in lines
     ]
-    note = say("rows.table.first_reason") if len(reasons) > 1 else ()
+    notes = {"first_reason": len(reasons) > 1, "no_covariate": "no_covariate" in reasons}
+    note = sentences(*(say(f"rows.table.{name}") for name, applies in notes.items() if applies))
     headings = [Column(say(f"rows.table.columns.{name}")) for name in names]
     return Table(f"rows-{key}", say(f"rows.table.{key}.caption"), [first, *headings], rows, note)
