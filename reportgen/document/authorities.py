@@ -1,7 +1,7 @@
 """The one dated table of laws, guidelines and standards."""
 
 import datetime
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from reportgen.document.blocks import Block, Column, Paragraph, Ref, Row, Table
 from reportgen.document.markdown import inline
@@ -16,7 +16,10 @@ _TABLE = "authorities"
 
 
 class Authority(Model):
-    """Printed in a report of its `setting` that holds any of the parts in `when`. Left empty, neither limits it."""
+    """Printed in a report of its `setting` that holds a part, or cites a reference, named in `when`.
+
+    Left empty, neither limits it.
+    """
 
     citation: str
     provides: str
@@ -30,12 +33,13 @@ class Authorities(Model):
     authority: tuple[Authority, ...]
 
 
-def read_authorities(source: Source) -> Authorities:
+def read_authorities(source: Source, references: Iterable[str]) -> Authorities:
+    known = [*PARTS, *references]
     authorities = source.checked(Authorities, ["authority", *Authority.model_fields])
     for at, authority in enumerate(authorities.authority):
         for name in authority.when:
-            if name not in PARTS:
-                problem = f'"{name}" is not a part of a report. {suggestion(name, PARTS)}'
+            if name not in known:
+                problem = f'"{name}" is not a part of a report, or a reference. {suggestion(name, known)}'
                 raise source.fault(["authority", at, "when"], problem)
     return authorities
 

@@ -43,10 +43,12 @@ def templates_for(study: Study) -> Templates:
     passages = _passages({Path(name).stem: source for name, source in own.items() if name.startswith("wording/")})
     outline = f"outlines/{study.kind}.toml"
     standard = files("reportgen.templates")
+    in_use = {**standard_passages(), **passages}
+    references = [key for key in in_use if ".references." in key]
     return Templates(
-        passages={**standard_passages(), **passages},
+        passages=in_use,
         plan=plans.get(outline) or read_plan(Source.read(standard / outline)),
-        authorities=read_authorities(own.get(_AUTHORITIES) or Source.read(standard / _AUTHORITIES)),
+        authorities=read_authorities(own.get(_AUTHORITIES) or Source.read(standard / _AUTHORITIES), references),
         replaced=(*sorted(passages), *(name for name in (outline, _AUTHORITIES) if name in own)),
         files=tuple(path for name, path in paths.items() if name == outline or name not in plans),
     )

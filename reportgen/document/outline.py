@@ -8,7 +8,7 @@ from dataclasses import replace
 from reportgen.document import authorities, front, markdown
 from reportgen.document.blocks import Chapter, Document, Figure, Role, Section, Table, plain
 from reportgen.document.custom import Templates, templates_for
-from reportgen.document.parts import Parts, authors, gather, joined, part, references, with_figures_lifted
+from reportgen.document.parts import Parts, authors, cited, gather, joined, part, references, with_figures_lifted
 from reportgen.document.plan import Entry
 from reportgen.document.walk import blocks_in
 from reportgen.document.wording import Wording
@@ -52,7 +52,7 @@ def _parts(sections: Sequence[Section], templates: Templates, study: Study, say:
     if "figures" in included:
         gathered = with_figures_lifted(gathered, say)
     parts = {name: gathered.get(name) or authors(name, study, say) for name in included}
-    present = [name for name, piece in parts.items() if _has_content(piece)]
+    present = {*(name for name, piece in parts.items() if _has_content(piece)), *cited(parts.values())}
     parts["authorities"] = part(authorities.table(templates.authorities, present, say))
     parts["references"] = references(parts.values(), say)
     return parts

@@ -78,7 +78,7 @@ def with_figures_lifted(parts: Parts, say: Wording) -> Parts:
 
 def references(parts: Iterable[Chapter], say: Wording) -> Chapter:
     # Two analyses may each hold an entry for one work.
-    entries = {plain(entry): entry for entry in map(say, sorted(set(_cited(parts))))}
+    entries = {plain(entry): entry for entry in map(say, sorted(set(cited(parts))))}
     return part([Paragraph(entries[words]) for words in sorted(entries, key=str.casefold)])
 
 
@@ -106,6 +106,7 @@ def _without(chapter: Chapter, keys: Sequence[str]) -> Chapter:
     return joined(chapter.title, [part(blocks), *(_without(below, keys) for below in chapter.chapters)])
 
 
-def _cited(chapters: Iterable[Chapter]) -> Iterator[str]:
+def cited(chapters: Iterable[Chapter]) -> Iterator[str]:
+    """The key of each reference that is cited."""
     for text in (text for block in blocks_in(chapters) for text in texts_in(block) if isinstance(text, tuple)):
         yield from (span.cites for span in text if isinstance(span, Span) and span.cites)

@@ -42,7 +42,7 @@ def write(document: Document) -> bytes:
     for at, chapter in enumerate(document.chapters):
         if at == document.contents_after:
             writer.contents()
-        writer.chapter(chapter, new_page=not at and document.cover and document.contents_after > 0)
+        writer.chapter(chapter)
     if document.contents_after >= len(document.chapters):
         writer.contents()
     return writer.saved()
@@ -73,24 +73,25 @@ class _Writer:
         self._add("Byline", document.dateline)
         if document.notice:
             self._add("Notice", document.notice)
+        if document.cover:
+            self._add("Notice", document.notice or "").paragraph_format.page_break_before = True
 
     def contents(self) -> None:
         heading = self._add("TOC Heading", self.document.labels["contents"])
-        heading.paragraph_format.page_break_before = self.document.cover or self.document.contents_after > 0
+        heading.paragraph_format.page_break_before = self.document.contents_after > 0
         listed = [entry for entry in chapters_in(self.document.chapters) if entry[0] <= _DEEPEST_LISTED]
         for at, (level, chapter) in enumerate(listed):
             line = self._add(f"TOC {level}")
             if not at:
                 mark(line, "begin", rf'TOC \o "1-{_DEEPEST_LISTED}" \h \z')
-            self.scribe.write(line, (*_heading(chapter), Span("\t")))
-            add_field(line, rf"PAGEREF {self.scribe.bookmark(chapter.anchor)} \h", Span(""))
+            # Only a word processor knows the pages. It adds their numbers when it updates the field.
+            shown = Span(plain(_heading(chapter), self.document.exhibits))
+            add_field(line, rf'HYPERLINK \l "{self.scribe.bookmark(chapter.anchor)}"', shown)
         mark(line, "end")
 
-    def chapter(self, top: Chapter, new_page: bool) -> None:
+    def chapter(self, top: Chapter) -> None:
         for level, chapter in chapters_in([top]):
             heading = self._add(f"Heading {min(level, _DEEPEST)}")
-            if new_page and chapter is top:
-                heading.paragraph_format.page_break_before = True
             with self.scribe.bookmarked(heading, chapter.anchor):
                 self.scribe.write(heading, _heading(chapter))
             for block in chapter.blocks:

@@ -72,7 +72,11 @@ _STYLES = {
 
 def set_styles(word: Word, accent: str) -> None:
     for name, look in _STYLES.items():
-        style: Any = word.styles[name] if name in word.styles else word.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        if name not in word.styles:
+            word.styles.add_style(
+                name, WD_STYLE_TYPE.PARAGRAPH, builtin=name.startswith(("TOC", "Bibliography", "Signature"))
+            )
+        style: Any = word.styles[name]
         # The template's theme fonts, borders and tabs would win over ours. Outline levels and numbering stay.
         for part in style.element.xpath("w:rPr | w:pPr/w:pBdr | w:pPr/w:tabs | w:pPr/w:contextualSpacing"):
             part.getparent().remove(part)

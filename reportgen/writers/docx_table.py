@@ -69,6 +69,8 @@ class _Grid:
             if self.table.columns[at].numeric and row.style != "heading":
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
                 paragraph.paragraph_format.right_indent = Pt(self.fitted.size * pads[at] / 100)
+            elif at and self.table.columns[at - 1].numeric:
+                paragraph.paragraph_format.left_indent = Pt(4)
             if is_head:
                 box._tc.tcPr.extend([element("tcBorders", _rule("bottom", 4)), element("vAlign", val="bottom")])
             elif row.style == "total":

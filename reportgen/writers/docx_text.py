@@ -88,8 +88,10 @@ class Scribe:
         with self.bookmarked(paragraph, key):
             *before, after = re.split(r"(\d+)(?=\D*$)", self.document.exhibits[key])
             if before:
-                add_span(paragraph, Span(before[0], bold=True))
-                add_field(paragraph, rf"SEQ {series} \* ARABIC", Span(before[1], bold=True))
-            self.write(paragraph, after, bold=True)
-        self.write(paragraph, ". ", bold=True)
+                add_span(paragraph, Span(before[0]))
+                add_field(paragraph, rf"SEQ {series} \* ARABIC", Span(before[1]))
+            self.write(paragraph, after)
+        self.write(paragraph, ". ")
+        for run in paragraph.runs:
+            run.bold = True
         self.write(paragraph, text)

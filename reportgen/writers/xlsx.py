@@ -3,7 +3,8 @@
 import datetime
 import io
 import re
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -16,7 +17,7 @@ from reportgen.document.walk import blocks_in, chapters_in, texts_in
 _NUMBER = re.compile(rf"(?P<sign>[-+{MINUS}]?)(?P<whole>[\d,]*)(?P<places>\.\d+)?(?<=\d)(?P<percent>%?)")
 _PAPERS = {"letter": 1, "a4": 9}
 _NARROWEST, _WIDEST, _PAGE = 11, 60, 120  # column widths, in characters
-_LINE = 15  # points
+_LINE, _TALLEST = 15, 409  # row heights, in points
 
 
 def write(document: Document) -> bytes:
@@ -58,10 +59,11 @@ class _Book:
         document = self.document
         sheet = self._sheet(document.labels["findings"])
         sheet.set_column(0, 0, _PAGE)
-        front = [document.look.case_caption, document.subtitle, document.client, document.author, str(document.date)]
+        front = [document.look.case_caption, document.subtitle, document.client, document.author, document.dateline]
         lines = [(document.title, True), *((line, False) for line in front if line), *self._summary()]
         for at, (line, bold) in enumerate(lines, len(self.marks)):
             self._put(sheet, at, 0, line, bold=bold, text_wrap=True)
+            self._fit(sheet, at, [line], [_PAGE])
 
     def contents(self, tables: list[Table]) -> None:
         sheet = self._sheet(self.document.labels["contents"])
@@ -71,6 +73,7 @@ class _Book:
             name = self.document.exhibits[table.key]
             sheet.write_url(at, 0, f"internal:'{_sheet_name(name)}'!A1", string=name)
             self._put(sheet, at, 1, table.caption, text_wrap=True)
+            self._fit(sheet, at, [table.caption], [_PAGE])
 
     def table(self, table: Table) -> None:
         name = self.document.exhibits[table.key]
@@ -78,30 +81,38 @@ class _Book:
         top = len(self.marks)
         self._put(sheet, top, 0, f"{name}. {self._words(table.caption)}", bold=True)
         widths = [self._width(table, at) for at in range(len(table.columns))]
-        for at, column in enumerate(table.columns):
-            sheet.set_column(at, at, widths[at])
-            align = "right" if column.numeric else "left"
-            self._put(sheet, top + 1, at, column.heading, bold=True, top=1, bottom=1, text_wrap=True, align=align)
+        for at, width in enumerate(widths):
+            sheet.set_column(at, at, width)
         sheet.freeze_panes(top + 2, 0)
         sheet.repeat_rows(0, top + 1)
+        self._row(sheet, top + 1, Row([column.heading for column in table.columns], "strong"), table, widths, bottom=1)
         for at, row in enumerate(table.rows, top + 2):
-            self._row(sheet, at, row, table)
-        if note := self._words(table.note):
+            self._row(sheet, at, row, table, widths)
+        if table.note:
             at = top + len(table.rows) + 3
             if len(widths) > 1:
                 sheet.merge_range(at, 0, at, len(widths) - 1, "")
-            # Excel does not fit a row to a merged cell.
-            sheet.set_row(at, _LINE * (len(note) // sum(widths) + 2))
-            self._put(sheet, at, 0, note, text_wrap=True)
+            self._put(sheet, at, 0, table.note, text_wrap=True)
+            self._fit(sheet, at, [table.note], [sum(widths)])
 
-    def _row(self, sheet: Any, at: int, row: Row, table: Table) -> None:
+    def _row(self, sheet: Any, at: int, row: Row, table: Table, widths: Sequence[int], bottom: int = 0) -> None:
+        if row.style == "heading":
+            self._put(sheet, at, 0, row.cells[0], bold=True)
+            return
+        style = {"bold": row.style == "strong", "top": int(row.style == "total"), "bottom": bottom, "text_wrap": True}
         for index, (cell, column) in enumerate(zip(row.cells, table.columns, strict=False)):
-            heading = row.style == "heading"
-            align = "right" if column.numeric and not heading else "left"
-            bold = row.style in ("strong", "heading")
-            self._put(
-                sheet, at, index, cell, bold=bold, top=int(row.style == "total"), text_wrap=not heading, align=align
-            )
+            align = {"align": "right"} if column.numeric else {"align": "left", "indent": min(index, 1)}
+            self._put(sheet, at, index, cell, **style, **align)
+        self._fit(sheet, at, row.cells, widths)
+
+    def _fit(self, sheet: Any, at: int, cells: Sequence[Cell], widths: Sequence[int]) -> None:
+        # LibreOffice does not fit a row to its text when it opens a file, nor Excel to a merged cell.
+        heights = (
+            sum(len(textwrap.wrap(line, width)) for line in self._words(cell).splitlines())
+            for cell, width in zip(cells, widths, strict=False)
+        )
+        if (lines := max(heights, default=1)) > 1:
+            sheet.set_row(at, min(_LINE * lines, _TALLEST))
 
     def _summary(self) -> Iterator[tuple[Cell, bool]]:
         """The lines of the findings and the limits, each with whether it is a heading."""
@@ -146,7 +157,7 @@ class _Book:
     def _width(self, table: Table, at: int) -> int:
         cells = [self._words(row.cells[at]) for row in table.rows if row.style != "heading" and at < len(row.cells)]
         longest = max(map(len, [*cells, *self._words(table.columns[at].heading).split()]), default=0)
-        return min(max(longest + 2, _NARROWEST), _WIDEST)
+        return min(max(longest + 3, _NARROWEST), _WIDEST)
 
 
 def _sheet_name(name: str) -> str:
