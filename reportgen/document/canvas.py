@@ -1,6 +1,7 @@
 """What all charts share: a look for each group that survives greyscale, and panels placed in inches."""
 
 import textwrap
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ INK = "#1c1c1c"
 MUTED = "#5f6368"
 RULE = "#b9bdc2"
 WASH = "#eceef0"
+ZONE = "#e0e2e5"
 
 # Okabe and Ito's colours, without the yellow that vanishes on paper.
 _COLOURS = (INK, "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", MUTED)
@@ -35,6 +37,20 @@ def pen(index: int) -> Pen:
 def wrapped(label: str, width: int) -> str:
     """A label broken into lines. Nothing is cut, since labels print as typed."""
     return textwrap.fill(label, width, break_on_hyphens=False)
+
+
+def text_height(texts: Iterable[str]) -> float:
+    """The inches that the tallest of these wrapped texts takes."""
+    return 0.14 * max(len(text.splitlines()) for text in texts)
+
+
+def text_width(texts: Iterable[str]) -> float:
+    """The inches that the widest takes, generously: capitals and ideographs count for more."""
+    lines = [line for text in texts for line in text.splitlines()]
+    return max(
+        (sum(0.115 if c in "MW" or c > "\u2e7f" else 0.072 if c.isupper() else 0.054 for c in line) for line in lines),
+        default=0,
+    )
 
 
 def panels(

@@ -44,6 +44,16 @@ def decimal(value: float, digits: int = 2, *, clear_of: Iterable[float] = (), si
     return Number(value, f"{sign}{abs(rounded):,f}")
 
 
+def upper_limit(value: float, digits: int, *, clear_of: Iterable[float] = ()) -> Number:
+    """Like `decimal`, but never below `value`."""
+    thresholds = list(clear_of)
+    for shown in range(digits, max(digits, MOST_DIGITS) + 1):
+        rounded = math.ceil(value * 10**shown) / 10**shown
+        if all(_side(rounded, threshold) == _side(value, threshold) for threshold in thresholds):
+            break
+    return Number(value, decimal(rounded, shown).text)
+
+
 def count(value: int) -> Number:
     return Number(int(value), f"{value:,}")
 

@@ -111,5 +111,15 @@ class Wording:
         forms = (form for form in ("noun", "adjective") if label.casefold() in self._words(f"terms.labels.{form}"))
         return self(f"terms.members.{next(forms, 'other')}", label=label, **({"people": people} if people else {}))
 
+    def members_of(self, labels: Sequence[str]) -> Text:
+        """Several groups' people: "Asian and Black employees", or each in turn if not all labels are adjectives."""
+        if all(label.casefold() in self._words("terms.labels.adjective") for label in labels):
+            return self("terms.members.adjective", label=self.listing(labels))
+        if len(labels) == 1:
+            return self.members(labels[0])
+        return self(
+            "terms.members.several", labels=self.listing([self("terms.members.quoted", label=x) for x in labels])
+        )
+
     def _words(self, key: str) -> list[str]:
         return [word.strip() for word in self.passages[key].split(",")]

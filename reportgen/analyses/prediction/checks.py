@@ -71,13 +71,15 @@ def assumptions(pair: Pair) -> Assumptions:
         if low > 1e-12 * high:
             ratio, equal = high / low, bartlett(variances)
     unbent = NEEDS_ROWS if summary else NotComputed("two_scores")
+    quadratic = models.compare(M4, M4_CURVED) if pair.can_bend else unbent
     return Assumptions(
         variance_ratio=ratio,
         larger_variance=larger,
         unequal_variances=isinstance(ratio, float) and ratio > UNEQUAL_VARIANCES,
         bartlett=equal,
         robust_step_down=BINARY if models.binary else pair.step_down(pair.basis.alpha, pair.errors),
-        quadratic=models.compare(M4, M4_CURVED) if pair.can_bend else unbent,
+        quadratic=quadratic,
+        curved=isinstance(quadratic, Test) and quadratic.p < pair.basis.alpha,
         influential=NEEDS_ROWS if summary else int(influential(pair).sum()),
         largest_cooks_distance=NEEDS_ROWS if summary else float(pair.sandwich.cooks_distance().max()),
     )

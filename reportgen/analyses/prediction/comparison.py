@@ -35,6 +35,7 @@ def compare(pair: Pair, resamples: Sequence[Floats | None]) -> Comparison:
     span = judgement.range
     outcomes = [group.table[:, -1] for group in pair.lines.groups]
     step_down = pair.step_down(alpha)
+    in_range = bool(span and any(low <= span[1] and span[0] <= high for low, high in regions[-1]))
     return Comparison(
         focal=pair.focal,
         n=len(focal),
@@ -44,8 +45,10 @@ def compare(pair: Pair, resamples: Sequence[Floats | None]) -> Comparison:
         firth=pair.lines.fit(M4).separated,
         step_down=step_down,
         holm_p=step_down.omnibus.p,
+        loses_to_holm=False,
         overlap=overlap,
         range=span,
+        shortened=span not in (None, basis.standard.decision_range),
         verdict=judgement.verdict,
         direction=judgement.direction,
         guards=judgement.guards,
@@ -53,7 +56,7 @@ def compare(pair: Pair, resamples: Sequence[Floats | None]) -> Comparison:
         overprediction_ruled_out=judgement.overprediction_ruled_out,
         largest_gap_not_ruled_out=judgement.largest_gap_not_ruled_out,
         findings=_findings(pair, judgement),
-        shown_in_range=bool(span and any(low <= span[1] and span[0] <= high for low, high in regions[-1])),
+        shown_in_range=in_range and (step_down.outcome != "none" or not pair.lines.binary),
         regions=ByRegion(*regions),
         focal_share_in_regions=ByRegion(*shares),
         crossing=curve.crossing,

@@ -16,11 +16,19 @@ from reportgen.stats.dmod import resample
 from reportgen.stats.model_summary import coefficients, model_fit
 from reportgen.stats.step_down import GROUPS_ALONE, M0, M1, M2, M3, M4, holm, step_down
 
+# Beyond this many, analyses are rows in a table: first the subsets, then the pooled ones too.
+MOST_IN_FULL = 4
+
 
 def compute(dataset: Dataset) -> tuple[Prediction, ...]:
     if dataset.study.summary:
         dataset = stand_ins(dataset.study)
-    ours = [analyse(sample, dataset) for sample in samples(dataset)]
+    pooled = len(dataset.scores) * len(dataset.criteria) * len(dataset.groupings)
+    total = pooled * (1 + (len(dataset.by.labels) if dataset.by else 0))
+    ours = [
+        analyse(sample, dataset, in_full=total <= MOST_IN_FULL or (sample.subset is None and pooled <= MOST_IN_FULL))
+        for sample in samples(dataset)
+    ]
     theirs = {
         name: {_identity(p): p for p in (analyse(sample, other, thorough=False) for sample in samples(other))}
         for name, other in dataset.alternatives.items()
@@ -35,7 +43,7 @@ def _identity(prediction: Prediction) -> tuple[str | None, ...]:
     return prediction.score, prediction.criterion, prediction.group, prediction.subset
 
 
-def analyse(sample: Sample, dataset: Dataset, *, thorough: bool = True) -> Prediction:
+def analyse(sample: Sample, dataset: Dataset, *, thorough: bool = True, in_full: bool = False) -> Prediction:
     """Without `thorough`, there is no power, no check of assumptions and no sensitivity."""
     alpha, score, criterion = dataset.study.alpha, sample.score.spec, sample.criterion.spec
     basis = basis_of(sample, alpha)
@@ -58,6 +66,7 @@ def analyse(sample: Sample, dataset: Dataset, *, thorough: bool = True) -> Predi
         cut=score.cut,
         groups=groups,
         everyone=everyone,
+        in_full=in_full,
     )
     if isinstance(basis, Obstacle):
         return replace(prediction, obstacles=(basis,))
@@ -73,7 +82,7 @@ def analyse(sample: Sample, dataset: Dataset, *, thorough: bool = True) -> Predi
         models=_models(basis),
         comparisons=comparisons,
         obstacles=obstacles,
-        clouds=clouds(basis, groups) if thorough and sample.subset is None else {},
+        clouds=clouds(basis, groups) if in_full else {},
     )
 
 
@@ -99,7 +108,10 @@ def _comparisons(basis: Basis, dataset: Dataset, thorough: bool) -> tuple[tuple[
             found = replace(found, sensitivity=reruns, held=held)
         comparisons.append(found)
     adjusted = holm([comparison.step_down.omnibus.p for comparison in comparisons])
-    return tuple(replace(c, holm_p=p) for c, p in zip(comparisons, adjusted, strict=True)), obstacles
+    for at, (found, p) in enumerate(zip(comparisons, adjusted, strict=True)):
+        reported = found.step_down.outcome != "none" or found.verdict == "meaningful"
+        comparisons[at] = replace(found, holm_p=p, loses_to_holm=made > 1 and reported and p >= basis.alpha)
+    return tuple(comparisons), obstacles
 
 
 def _models(basis: Basis) -> Models:

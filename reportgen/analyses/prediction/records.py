@@ -105,7 +105,7 @@ class DMod:
 @dataclass(frozen=True, slots=True)
 class Power:
     detectable_gap: float
-    detectable_slope_difference: float | None
+    detectable_slope_difference: float
     at_threshold: float
     n_for_equivalence: int | NotComputed
     curve: tuple[Floats, Floats] = field(metadata=UNPUBLISHED)
@@ -119,6 +119,7 @@ class Assumptions:
     bartlett: Test | NotComputed
     robust_step_down: StepDown | NotComputed
     quadratic: Change | NotComputed
+    curved: bool
     influential: int | NotComputed
     largest_cooks_distance: float | NotComputed
 
@@ -175,8 +176,10 @@ class Comparison:
     firth: bool
     step_down: StepDown
     holm_p: float
+    loses_to_holm: bool  # a difference is reported, but the adjusted omnibus test is not significant
     overlap: Interval | None
     range: Interval | None
+    shortened: bool  # whether the overlap cut the decision range
     verdict: Verdict
     direction: Direction | None
     guards: tuple[Guard, ...]
@@ -199,6 +202,35 @@ class Comparison:
     reliability: Unreliability | NotComputed | None = None
     sensitivity: tuple[Check, ...] = ()
     held: bool | None = None
+
+    @property
+    def detected(self) -> bool:
+        return self.step_down.outcome != "none" or self.shown_in_range
+
+    @property
+    def quotes_peak(self) -> bool:
+        """Whether the gap at the cut, or on average, would hide what makes the finding meaningful."""
+        return bool(self.findings) and not all(finding.covers_quoted_gap for finding in self.findings)
+
+    @property
+    def shown_gap(self) -> Gap | None:
+        """The one gap that a table gives."""
+        if self.quotes_peak:
+            return max((finding.peak for finding in self.findings), key=lambda gap: abs(gap.estimate))
+        return self.gap.quoted if self.gap else None
+
+    @property
+    def as_rerun(self) -> Rerun:
+        gap = self.gap.quoted if self.gap else None
+        return Rerun(self.step_down.outcome, self.verdict, self.direction, self.underprediction_ruled_out, gap)
+
+    @property
+    def counted_checks(self) -> list[Check]:
+        return [check for check in self.sensitivity if check.counts and isinstance(check.result, Rerun)]
+
+    @property
+    def changes(self) -> list[Check]:
+        return [check for check in self.counted_checks if check.changed]
 
 
 @dataclass(frozen=True, slots=True)
@@ -258,6 +290,7 @@ class Prediction:
     cut: float | None
     groups: tuple[Group, ...]
     everyone: Group | None
+    in_full: bool = field(metadata=UNPUBLISHED)  # whether it has figures and tables of its own
     decision_range: Interval | None = None
     range_source: Literal["given", "cut", "percentiles"] | None = None
     threshold: float | None = None
@@ -270,3 +303,8 @@ class Prediction:
     # The same analysis under each `[[alternative]]`, by its name.
     alternatives: Mapping[str, Prediction] = field(default_factory=dict)
     clouds: Mapping[str, Cloud] = field(default_factory=dict, metadata=UNPUBLISHED)
+
+    @property
+    def expected_sign(self) -> int:
+        """The sign that the score's correlation with the criterion is declared to have."""
+        return 1 if self.higher_score_is_better == self.higher_criterion_is_better else -1
