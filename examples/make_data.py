@@ -89,7 +89,7 @@ def low_scores_only():
     n = 9000
     women = draw.random(n) < 0.45
     score = np.clip(np.round(draw.normal(62, 14, n)), 5, 100)
-    rating = 1.2 + 0.03 * score + women * 0.011 * (83 - score) + draw.normal(0, 0.55, n)
+    rating = 1.2 + 0.03 * score + women * 0.008 * (88 - score) + draw.normal(0, 0.55, n)
     return pd.DataFrame({"Score": score.astype(int), "Rating": rating.round(2), "Sex": np.where(women, "Women", "Men")})
 
 

@@ -45,7 +45,7 @@ def standard_passages() -> Mapping[str, str]:
 def _parse(passage: str, file: str) -> tuple[Span, ...]:
     spans = []
     style = Span("")
-    for token in MARKDOWN.parseInline(" ".join(passage.split()))[0].children or ():
+    for token in MARKDOWN.parseInline(re.sub(r"[ \t\r\n]+", " ", passage).strip(" "))[0].children or ():
         opens = token.nesting > 0
         if token.tag == "strong":
             style = replace(style, bold=opens)
@@ -111,15 +111,18 @@ class Wording:
         forms = (form for form in ("noun", "adjective") if label.casefold() in self._words(f"terms.labels.{form}"))
         return self(f"terms.members.{next(forms, 'other')}", label=label, **({"people": people} if people else {}))
 
-    def members_of(self, labels: Sequence[str]) -> Text:
-        """Several groups' people: "Asian and Black employees", or each in turn if not all labels are adjectives."""
-        if all(label.casefold() in self._words("terms.labels.adjective") for label in labels):
-            return self("terms.members.adjective", label=self.listing(labels))
-        if len(labels) == 1:
+    def group(self, label: str) -> Text:
+        """Like `members`, but "group “2”" for a label that is no word: for sentences whose verbs suit both."""
+        return self.groups([label])
+
+    def groups(self, labels: Sequence[str]) -> Text:
+        """Several groups: "Asian, Black and Other employees", or "groups “2” and “3”"."""
+        if len(labels) == 1 and labels[0].casefold() in self._words("terms.labels.noun"):
             return self.members(labels[0])
-        return self(
-            "terms.members.several", labels=self.listing([self("terms.members.quoted", label=x) for x in labels])
-        )
+        if 2 * sum(label.casefold() in self._words("terms.labels.adjective") for label in labels) > len(labels):
+            return self("terms.members.adjective", label=self.listing(labels))
+        quoted = self.listing([self("terms.members.quoted", label=label) for label in labels])
+        return self(f"terms.members.{'groups' if len(labels) > 1 else 'group'}", labels=quoted)
 
     def _words(self, key: str) -> list[str]:
         return [word.strip() for word in self.passages[key].split(",")]

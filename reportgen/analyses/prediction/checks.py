@@ -28,11 +28,13 @@ def power(pair: Pair, comparison: Comparison) -> Power:
     product = models.terms["slopes"][0]
     slope_se = math.sqrt(variance * models.finite_fit(M4).bread[product, product]) / float(models.spread[0])
     gaps = np.linspace(0, 1.4 * max(needed**0.5 * se, standard.threshold), 41)
+    n = _n_for_equivalence(pair, comparison)
     return Power(
         detectable_gap=needed**0.5 * se,
         detectable_slope_difference=needed**0.5 * slope_se,
         at_threshold=float(omnibus_power((standard.threshold / se) ** 2, standard.alpha, df)),
-        n_for_equivalence=_n_for_equivalence(pair, comparison),
+        n_for_equivalence=n,
+        focal_n_for_equivalence=math.ceil(n * comparison.n / models.n) if isinstance(n, int) else None,
         curve=(gaps, omnibus_power((gaps / se) ** 2, standard.alpha, df)),
     )
 

@@ -44,6 +44,7 @@ def compare(pair: Pair, resamples: Sequence[Floats | None]) -> Comparison:
         few_events=pair.lines.binary and any(min(y.sum(), len(y) - y.sum()) < FEW_EVENTS for y in outcomes),
         firth=pair.lines.fit(M4).separated,
         step_down=step_down,
+        differs_at_mean=step_down.intercept_at_mean.p < alpha,
         holm_p=step_down.omnibus.p,
         loses_to_holm=False,
         overlap=overlap,

@@ -25,22 +25,16 @@ def power(voice: Voice) -> Iterator[Block]:
             if at.at_threshold <= 0.99
             else say("checks.power.above")
         )
-        n = numbers.count(found.n + found.reference_n)
-        needed = numbers.count(at.n_for_equivalence) if isinstance(at.n_for_equivalence, int) else voice.nothing
-        rows.append(
-            Row(
-                [
-                    found.focal,
-                    voice.gap(at.detectable_gap),
-                    significant(at.detectable_slope_difference),
-                    chance,
-                    n,
-                    needed,
-                ]
+        needed = at.focal_n_for_equivalence if found.verdict == "inconclusive" else None
+        sizes = numbers.count(found.n), numbers.count(needed) if needed else voice.nothing
+        detectable = voice.gap(at.detectable_gap), significant(at.detectable_slope_difference)
+        rows.append(Row([found.focal, *detectable, chance, *sizes]))
+        if len(powers) == 1 and needed and isinstance(at.n_for_equivalence, int):
+            totals = {"needed": numbers.count(at.n_for_equivalence), "n": numbers.count(found.n + found.reference_n)}
+            enough = at.n_for_equivalence <= found.n + found.reference_n
+            text.append(
+                say(f"checks.power.{'guarded' if found.guards else 'enough' if enough else 'settle'}", **totals)
             )
-        )
-        if len(powers) == 1 and found.verdict == "inconclusive":
-            text.append(say("checks.power.guarded") if found.guards else say("checks.power.settle", needed=needed, n=n))
     nulls = [
         (found.focal, at)
         for found, at in powers
@@ -104,7 +98,7 @@ def _warnings(voice: Voice, checked: Sequence[tuple[Comparison, Assumptions]]) -
     }
     for key, applies in tests.items():
         if groups := [found.focal for found, at in checked if applies(found, at)]:
-            yield voice.say(f"checks.assumptions.{key}", groups=voice.say.members_of(groups))
+            yield voice.say(f"checks.assumptions.{key}", groups=voice.say.groups(groups))
         elif key == "unequal" and all(isinstance(at.variance_ratio, float) for _, at in checked):
             yield voice.say("checks.assumptions.equal")
 

@@ -44,10 +44,11 @@ def _tests(voice: Voice, models: Models, result: StepDown) -> Iterator[Block]:
     yield Paragraph(sentences(opening, *_result(voice, result)))
     yield figures.flow(voice, result)
     yield model_tables.model_summary(voice, models, result)
-    if len(models.groups) > 2 and voice.of.comparisons:
-        yield Paragraph(say("prediction.tests.pairs", table=voice.ref("pairs")))
+    paired = len(models.groups) > 2 and voice.of.comparisons
+    lines = say("prediction.tests.lines", figure=voice.ref("scatter"), table=voice.ref("coefficients"))
+    yield Paragraph(sentences(say("prediction.tests.pairs", table=voice.ref("pairs")) if paired else (), lines))
+    if paired:
         yield model_tables.pair_tests(voice)
-    yield Paragraph(say("prediction.tests.lines", figure=voice.ref("scatter"), table=voice.ref("coefficients")))
     yield from figures.scatter(voice)
     yield model_tables.coefficients(voice, models)
 

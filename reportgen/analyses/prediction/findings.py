@@ -51,7 +51,11 @@ def names(values: Sequence[str], kind: str, say: Wording) -> Text:
 def _one_study(voice: Voice) -> Iterator[Text]:
     say, of = voice.say, voice.of
     n = of.n if of.step_down else sum(group.n for group in of.groups)
-    yield say("findings.intro.one", score=of.score, criterion=of.criterion, group=of.group, n=numbers.count(n))
+    slots: dict[str, Value] = {"score": of.score, "criterion": of.criterion, "group": of.group, "n": numbers.count(n)}
+    if len(of.groups) == 2 and of.comparisons:
+        yield say("findings.intro.two", first=say.group(of.comparisons[0].focal), second=voice.reference, **slots)
+    else:
+        yield say("findings.intro.one", **slots)
     if of.from_summary:
         yield say("findings.intro.summary")
     if not of.models or not of.everyone or not of.decision_range:
@@ -98,7 +102,7 @@ def _leads(voice: Voice) -> Iterator[Callout]:
     for _, found in sorted(((voice, found) for found in voice.of.comparisons), key=scoreboard.urgency):
         kinds.setdefault(found.direction or found.verdict, []).append(found)
     for kind, group in kinds.items():
-        focals = voice.say.members_of(sorted(found.focal for found in group))
+        focals = voice.say.groups(sorted(found.focal for found in group))
         headline = voice.say(f"findings.lead.{kind}", focals=focals, reference=voice.reference)
         body = sentences(*_lead_body(voice, kind, group)) if kind in ("under", "over") else ()
         yield Callout(statement.TONES[group[0].verdict], headline, body)
@@ -106,7 +110,7 @@ def _leads(voice: Voice) -> Iterator[Callout]:
 
 def _lead_body(voice: Voice, kind: str, group: Sequence[Comparison]) -> Iterator[Text]:
     say = voice.say
-    slots: dict[str, Value] = {"reference": voice.reference, "focals": say.members_of(sorted(c.focal for c in group))}
+    slots: dict[str, Value] = {"reference": voice.reference, "focals": say.groups(sorted(c.focal for c in group))}
     sizes = sorted(abs(found.shown_gap.estimate) for found in group if found.shown_gap)
     largest = voice.amount(voice.gap(sizes[-1]))
     yield say(f"findings.lead.{'sizes' if len(sizes) > 1 else 'size'}", low=voice.gap(sizes[0]), amount=largest)
@@ -120,7 +124,7 @@ def _lead_body(voice: Voice, kind: str, group: Sequence[Comparison]) -> Iterator
     if len(lower) == len(group) > 1:
         yield say("findings.lead.all_lower", **slots)
     else:
-        slots["focals"] = say.members_of(lower) if lower else slots["focals"]
+        slots["focals"] = say.groups(lower) if lower else slots["focals"]
         yield say(f"findings.lead.{'lower' if lower else 'not_lower'}", **slots)
 
 
@@ -147,7 +151,7 @@ def _left_out(voices: Sequence[Voice], say: Wording) -> Iterator[Text]:
     lacking = [groups for voice in voices if (groups := [g for g in voice.of.groups if not g.analysed])]
     if lacking and len(voices) == 1 and len(lacking[0]) <= MOST_NAMED:
         named = [
-            say("findings.left_out.group", members=say.members(str(g.label)), n=numbers.count(g.n)) for g in lacking[0]
+            say("findings.left_out.group", members=say.group(str(g.label)), n=numbers.count(g.n)) for g in lacking[0]
         ]
         yield say("findings.left_out.named", groups=say.listing(named))
     elif lacking:
@@ -156,25 +160,28 @@ def _left_out(voices: Sequence[Voice], say: Wording) -> Iterator[Text]:
 
 def _held(entries: Sequence[Entry], in_prose: bool, say: Wording) -> Iterator[Text]:
     checked = [(voice, found) for voice, found in entries if found.held is not None]
+    changed = [(voice, found) for voice, found in checked if not found.held]
     if in_prose:
-        for voice, found in checked:
-            changes = [statement.check_name(voice, check) for check in found.changes]
-            yield say(
-                f"findings.held.{'yes' if found.held else 'no'}{'_for' * (len(entries) > 1)}",
-                checks=say.listing(changes) if changes else (),
-                count=numbers.count(len(found.counted_checks)),
-                members=say.members(found.focal),
-                table=voice.ref("holds"),
-            )
-    elif changed := [(voice, found) for voice, found in checked if not found.held]:
-        causes = Counter(
-            plain(statement.check_name(voice, check)) for voice, found in changed for check in found.changes
-        )
-        listed = [
-            say("findings.held.cause", check=cause, count=numbers.count(n))
-            for cause, n in causes.most_common(MOST_NAMED)
-        ]
+        yield from (_held_sentence(*entry, named=len(entries) > 1) for entry in checked)
+    elif 0 < len(changed) <= MOST_IN_PROSE and changed[0][0].alone:
+        yield from (_held_sentence(*entry, named=True) for entry in changed)
+        yield say("findings.held.rest") if len(checked) > len(changed) else ()
+    elif changed:
+        causes = Counter(plain(statement.check_name(voice, c)) for voice, found in changed for c in found.changes)
+        listed = [say("findings.held.cause", check=cause, count=numbers.count(n)) for cause, n in causes.most_common()]
         slots = {"changed": numbers.count(len(changed)), "total": numbers.count(len(checked))}
         yield say("findings.held.some", checks=say.listing(listed), **slots)
     elif checked:
         yield say("findings.held.all")
+
+
+def _held_sentence(voice: Voice, found: Comparison, named: bool) -> Text:
+    say, changes = voice.say, [statement.check_name(voice, check) for check in found.changes]
+    key = "yes" if found.held else "weaker" if all(map(found.keeps_verdict, found.changes)) else "no"
+    return say(
+        f"findings.held.{key}{'_for' * named}",
+        checks=say.listing(changes) if changes else (),
+        changed=numbers.count(len(changes)),
+        count=numbers.count(len(found.counted_checks)),
+        members=say.group(found.focal),
+    )

@@ -79,21 +79,20 @@ def _by_group(voice: Voice, checked: Sequence[Comparison]) -> tuple[list[Column]
     say, rows = voice.say, []
     for found in checked:
         results = {check: check.result for check in found.sensitivity if isinstance(check.result, Rerun)}
-        changes = [
-            say(
-                "checks.holds.change",
-                check=check_name(voice, check),
-                result=short_verdict(voice, found.focal, results[check]),
-            )
-            for check in found.changes
-        ]
+        changes = []
+        for check in found.changes:
+            result = short_verdict(voice, found.focal, results[check], ruled_out=False)
+            result = say("checks.holds.weaker") if found.keeps_verdict(check) else result
+            changes.append(say("checks.holds.change", check=check_name(voice, check), result=result))
         total = len(found.counted_checks)
         held = say("checks.holds.counted", held=numbers.count(total - len(changes)), total=numbers.count(total))
         others = [
             say(f"findings.short.verdict.{result.verdict}") for check, result in results.items() if not check.counts
         ]
         changed = sentences(*changes) or voice.nothing
-        rows.append(Row([found.focal, short_verdict(voice, found.focal, found), held, changed, *others]))
+        rows.append(
+            Row([found.focal, short_verdict(voice, found.focal, found, ruled_out=False), held, changed, *others])
+        )
     widths = {"finding": 2.2, "held": 0.8, "changed": 2.8, "half": 1.2, "twice": 1.2}
     return [
         voice.group_column(1.3),

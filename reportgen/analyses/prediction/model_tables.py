@@ -58,9 +58,9 @@ def _described(voice: Voice, group: Group) -> Iterator[Cell]:
         yield from (numbers.coefficient(group.r), voice.span(group.r_interval, numbers.coefficient), voice.p(group.r_p))
 
 
-def significant(value: float) -> Number:
-    """Three decimals, as SPSS prints, or enough for two digits of a small value."""
-    return numbers.decimal(value, min(max(numbers.places(value), 3), 9) if abs(value) > 1e-12 else 3)
+def significant(value: float, like: float | None = None) -> Number:
+    """Three decimals, as SPSS prints, or enough for two digits of a small value (or of `like`, in a column)."""
+    return numbers.decimal(value, min(max(numbers.places(like or value), 3), 9))
 
 
 def _degrees(voice: Voice, test: Change) -> Cell:
@@ -99,6 +99,7 @@ def model_summary(voice: Voice, models: Models, result: StepDown) -> Table:
 def coefficients(voice: Voice, models: Models) -> Table:
     say, binary = voice.say, voice.of.binary
     hide = len(models.covariates) > MOST_COVARIATE_ROWS
+    finest = min(c.se for c in models.coefficients["M4"] if c.term != "covariate")
     rows = []
     for name in ("M1", "M2", "M4") if len(models.groups) == 2 else ("M1", "M4"):
         rows.append(Row([say(f"prediction.coefficients.{name}")], "heading"))

@@ -107,7 +107,8 @@ class Power:
     detectable_gap: float
     detectable_slope_difference: float
     at_threshold: float
-    n_for_equivalence: int | NotComputed
+    n_for_equivalence: int | NotComputed  # in the two groups together
+    focal_n_for_equivalence: int | None
     curve: tuple[Floats, Floats] = field(metadata=UNPUBLISHED)
 
 
@@ -175,6 +176,7 @@ class Comparison:
     few_events: bool
     firth: bool
     step_down: StepDown
+    differs_at_mean: bool
     holm_p: float
     loses_to_holm: bool  # a difference is reported, but the adjusted omnibus test is not significant
     overlap: Interval | None
@@ -223,6 +225,10 @@ class Comparison:
     def as_rerun(self) -> Rerun:
         gap = self.gap.quoted if self.gap else None
         return Rerun(self.step_down.outcome, self.verdict, self.direction, self.underprediction_ruled_out, gap)
+
+    def keeps_verdict(self, check: Check) -> bool:
+        result = check.result
+        return isinstance(result, Rerun) and (result.verdict, result.direction) == (self.verdict, self.direction)
 
     @property
     def counted_checks(self) -> list[Check]:

@@ -19,13 +19,16 @@ TONES: dict[Verdict, Literal["attention", "open", "clear"]] = {
 
 def callout(voice: Voice, found: Comparison) -> Callout:
     caveats = (voice.say(key) for key in caveat_keys(found))
-    body = sentences(*_size(voice, found), *_tests(voice, found), *_who_is_affected(voice, found), *caveats)
+    body = sentences(*_size(voice, found), *_who_is_affected(voice, found), *_tests(voice, found), *caveats)
     return Callout(TONES[found.verdict], _headline(voice, found), body)
 
 
 def caveat_keys(found: Comparison) -> list[str]:
     """The passages that must stand beside a finding, wherever it is printed."""
+    result = found.step_down
     caveats = {
+        "level_at_mean": result.outcome == "slope" and found.differs_at_mean,
+        "level_at_zero": result.outcome == "slope_and_intercept" and not found.differs_at_mean,
         "small_sample": found.small_sample,
         "few_events": found.few_events,
         "holm": found.loses_to_holm,
@@ -35,7 +38,7 @@ def caveat_keys(found: Comparison) -> list[str]:
 
 
 def _sides(voice: Voice, found: Comparison, focal_does_better: bool) -> dict[str, Text]:
-    focal = voice.say.members(found.focal)
+    focal = voice.say.group(found.focal)
     better, worse = (focal, voice.reference) if focal_does_better else (voice.reference, focal)
     return {"better": better, "worse": worse}
 
@@ -53,7 +56,7 @@ def _headline(voice: Voice, found: Comparison) -> Text:
     key: str = found.verdict
     if found.verdict == "inconclusive":
         key = "detected" if found.detected else "undetected_guarded" if found.guards else "undetected"
-    return say(f"findings.headline.{key}", focal=say.members(found.focal), reference=voice.reference)
+    return say(f"findings.headline.{key}", focal=say.group(found.focal), reference=voice.reference)
 
 
 def _gap(voice: Voice, found: Comparison, gap: Gap, place: Text) -> Text:
@@ -120,9 +123,7 @@ def _who_is_affected(voice: Voice, found: Comparison) -> Iterator[Text]:
         return
     lower = found.lower_scoring
     yield (
-        say("findings.lower_scoring.named", members=say.members(lower))
-        if lower
-        else say("findings.lower_scoring.alike")
+        say("findings.lower_scoring.named", members=say.group(lower)) if lower else say("findings.lower_scoring.alike")
     )
     ruled_out = {found.focal: found.underprediction_ruled_out, voice.of.reference: found.overprediction_ruled_out}
     if sum(ruled_out.values()) == 1:
@@ -130,14 +131,14 @@ def _who_is_affected(voice: Voice, found: Comparison) -> Iterator[Text]:
         for label, cleared in sorted(ruled_out.items(), key=lambda item: not item[1]):
             if cleared or not found.findings:
                 key = f"findings.ruled_out.{'yes' if cleared else 'no'}"
-                yield say(key, members=say.members(label), **voice.ends(found.range))
+                yield say(key, members=say.group(label), **voice.ends(found.range))
 
 
 def obstacle_sentence(voice: Voice, obstacle: Obstacle) -> Text:
     say, of = voice.say, voice.of
     group = say("findings.obstacle.within", group=of.group, subset=of.subset) if of.subset else of.group
     if obstacle.focal:
-        group = say("findings.obstacle.for_focal", group=group, focal=say.members(obstacle.focal))
+        group = say("findings.obstacle.for_focal", group=group, focal=say.group(obstacle.focal))
     names = say.listing(obstacle.names) if obstacle.names else ()
     return say(f"findings.obstacle.{obstacle.reason}", score=of.score, criterion=of.criterion, group=group, names=names)
 
@@ -146,13 +147,13 @@ def check_name(voice: Voice, check: Check) -> Text:
     return voice.say(f"checks.check.{check.name}", detail=str(check.detail))
 
 
-def short_verdict(voice: Voice, focal: str, found: Comparison | Rerun) -> Text:
+def short_verdict(voice: Voice, focal: str, found: Comparison | Rerun, *, ruled_out: bool = True) -> Text:
     """The verdict with who does better, for a cell that has no other to lean on."""
     say = voice.say
     if found.direction == "mixed":
         return say("findings.short.verdict.mixed")
     better = focal if found.direction == "under" else voice.of.reference
     verdict = say(f"findings.short.verdict.{'with_better' if found.direction else found.verdict}", better=better)
-    if found.underprediction_ruled_out and found.verdict != "negligible":
+    if ruled_out and found.underprediction_ruled_out and found.verdict != "negligible":
         return say("findings.short.verdict.ruled_out", verdict=verdict, focal=focal)
     return verdict

@@ -57,7 +57,7 @@ class Voice:
 
     @property
     def reference(self) -> Text:
-        return self.say.members(self.of.reference)
+        return self.say.group(self.of.reference)
 
     @cached_property
     def level(self) -> str:
