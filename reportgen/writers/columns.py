@@ -27,6 +27,7 @@ COMFORTABLE = 13  # wrapped text gets this much before the type stays large
 _CLASSES = {"0123456789−+<>=": 0.497, ".,:; \xa0ijl’'": 0.249, "ftrI()[]-/": 0.35, "%mwMW": 0.824, "—@": 0.95}
 _EMS = {letter: width for letters, width in _CLASSES.items() for letter in letters}
 _BOLD = 1.05
+_FIGURES = re.compile(r"(to|[\W\d]){1,32}")  # such as an interval, which reads badly on two lines
 _WHOLE_PART = re.compile(r"[^\d.]*[\d,]*")
 
 
@@ -82,7 +83,7 @@ def _longest_word(text: str) -> float:
 def _need(heading: str, cells: Sequence[Cell], texts: Sequence[str], pads: Sequence[int], gutter: float) -> _Need:
     widths = [_ems(text) + pad / 100 for text, pad in zip(texts, pads, strict=True)]
     unbroken = (
-        width if isinstance(cell, Number) else _longest_word(text)
+        width if isinstance(cell, Number) or _FIGURES.fullmatch(text) else _longest_word(text)
         for cell, text, width in zip(cells, texts, widths, strict=True)
     )
     least = max((_longest_word(heading), *unbroken))

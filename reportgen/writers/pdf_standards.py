@@ -1,5 +1,6 @@
 """Mends what keeps WeasyPrint's output from PDF/A-3a, PDF/UA-1 and stable bytes."""
 
+from collections import defaultdict
 from typing import Any
 
 import pydyf
@@ -25,6 +26,7 @@ UA_METADATA = b"""\
 
 
 def mend(pdf: Any) -> None:
+    _mark_margins(pdf)
     for item in pdf.objects:
         entries = getattr(item, "extra", item)
         if not isinstance(entries, dict):
@@ -41,8 +43,35 @@ def mend(pdf: Any) -> None:
             item.stream = [item.stream[0].replace(b"</rdf:RDF>", UA_METADATA + b"</rdf:RDF>")]
 
 
+def _follow(pdf: Any, reference: bytes) -> Any:
+    return pdf.objects[int(reference.split()[0])]
+
+
 def _kids(pdf: Any, element: Any) -> list[Any]:
-    return [pdf.objects[int(reference.split()[0])] for reference in element["K"]]
+    return [_follow(pdf, reference) for reference in element["K"]]
+
+
+def _marks(pdf: Any, element: Any) -> list[int]:
+    return [mark for kid in element["K"] for mark in ([kid] if type(kid) is int else _marks(pdf, _follow(pdf, kid)))]
+
+
+def _mark_margins(pdf: Any) -> None:
+    """Makes running heads and feet artifacts, which screen readers skip. WeasyPrint leaves them as loose tags."""
+    root = _follow(pdf, pdf.catalog["StructTreeRoot"])
+    (document,) = _kids(pdf, root)
+    parent, attached = document.reference, set(document["K"])
+    loose = defaultdict(list)
+    for item in pdf.objects:
+        if isinstance(item, dict) and item.get("P") == parent and item.reference not in attached:
+            loose[item["Pg"]] += _marks(pdf, item)
+    parents = _follow(pdf, root["ParentTree"])["Nums"]
+    for reference, marks in loose.items():
+        page = _follow(pdf, reference)
+        operators = _follow(pdf, page["Contents"]).stream
+        for at, operand in enumerate(operators):
+            if isinstance(operand, dict) and operand["MCID"] in marks:
+                parents[2 * page["StructParents"] + 1][operand["MCID"]] = "null"
+                operators[at - 1 : at + 1] = ["/Artifact", "<</Type /Pagination>>"]
 
 
 def _mend_table(pdf: Any, table: Any) -> None:

@@ -92,6 +92,8 @@ def test_it_is_tagged_and_names_its_standards(filing):
         elements += [kid.get_object() for kid in element.get("/K", []) if not isinstance(kid, int)]
     assert [element["/Alt"] for element in elements if element.get("/S") == "/Figure"] == ["Description of figure"]
     assert {element["/A"]["/Scope"] for element in elements if element.get("/S") == "/TH"} == {"/Row", "/Column"}
+    # The two running heads, the legend, the page number, the Bates number and the watermark.
+    assert reader.pages[2].get_contents().get_data().count(b"/Pagination") == 6
 
 
 def test_the_press_gives_the_same_bytes_and_goes_on_after_an_error(filing, tmp_path):
