@@ -1,4 +1,4 @@
-"""Writes data/hiring.csv: made-up applicants who meet a screen, a test and an offer.
+"""Writes data/funnel.csv: made-up applicants who meet a screen, a test and an offer.
 
 Planted: lower test scores for two groups, and women applying mostly to the site that makes the fewest offers.
 """
@@ -27,4 +27,4 @@ offered = rng.random(PEOPLE) < table["Site"].map(OFFER_RATES) + 0.04 * women
 table["Offer"] = pd.Series(np.where(offered, "Yes", "No")).where(table["Test"].fillna(0) >= 68)
 for column in ("Sex", "Race"):
     table[column] = table[column].mask(rng.random(PEOPLE) < 0.02)
-table.to_csv(Path(__file__).parent / "data" / "hiring.csv", index=False)
+table.to_csv(Path(__file__).parent / "data" / "funnel.csv", index=False)

@@ -44,7 +44,7 @@ def test_the_gap_at_the_present_cut_is_the_prediction_analysis_s():
 
 def test_each_option_is_what_a_study_with_that_cut_finds():
     options = table(study())["options"]
-    assert [option["cut"] for option in options] == [35, 40, 45, 50, 55, 60, 65]
+    assert [option["cut"] for option in options] == [35, 40, 45, 50, 55, 60]
     for option in options:
         found = groups(study(cut=option["cut"]))
         assert option["impact_ratios"] == {label: group["impact_ratio"] for label, group in found.items()}

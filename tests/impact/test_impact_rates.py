@@ -168,7 +168,7 @@ def test_a_gap_that_pooling_hides_needs_attention():
     frame = at_sites(("N", "Men", 320, 400), ("N", "Women", 360, 600), ("S", "Men", 120, 600), ("S", "Women", 80, 400))
     report = run(frame, **SITES)
     assert groups(report)["Women"]["impact_ratio"] == 1
-    assert "however, there is a statistically significant difference for Women" in page_one(report)
+    assert "same Site, there is a statistically significant difference for Women" in page_one(report)
     assert tones(report) == ["attention"]
 
 

@@ -49,6 +49,7 @@ def audits(dataset: Dataset, hurdles: list[Hurdle], request: LocalLaw144) -> Ite
                     groups=groups,
                     unknown=selection_of(counts[0]).n,
                     not_assessed=int(counts.sum()) - selection_of(counts.sum(axis=0)).n,
+                    applicants=dataset.applicants,
                 )
 
 

@@ -55,6 +55,8 @@ def _finding(say: Voice, pooled: Sequence[tuple[Audit, Ref]]) -> Iterator[Text]:
     widest = max((audit for audit, _ in pooled if audit.table == "crossed"), key=lambda audit: -audit.not_assessed)
     assessed = sum(category.n for category in widest.groups) + widest.unknown
     yield say("audit.covers", n=count(assessed), unknown=count(widest.unknown))
+    if not widest.applicants:
+        yield say("audit.selected")
     ratios = [
         (category.impact_ratio, category.label, audit.tool, ref)
         for audit, ref in pooled

@@ -7,6 +7,8 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from reportgen.analyses.impact.records import CutSeries, GroupImpact, Projected
 from reportgen.document.canvas import INK, MUTED, RULE, WASH, WIDTH, panels, pen, wrapped
 from reportgen.stats.selection import FOUR_FIFTHS
@@ -93,7 +95,8 @@ def _legend_layout(labels: Sequence[str]) -> tuple[list[str], int, float]:
     """The labels as printed, how many stand in a row, and the inches that they need."""
     texts = [wrapped(label, 2 * LABEL // 3) for label in labels]
     columns = min(len(texts), int(WIDTH / (_margin(texts) + 0.45)))
-    return texts, columns, math.ceil(len(texts) / columns) * max(map(_depth, texts)) + AIR
+    stacks = np.array_split([_depth(text) for text in texts], columns)
+    return texts, columns, float(max(map(sum, stacks))) + AIR
 
 
 def _legend(canvas: Canvas, handles: Sequence[Any], labels: Sequence[str]) -> None:
@@ -149,7 +152,12 @@ def cuts(
     if shaded:
         every[1].axhspan(0, float(FOUR_FIFTHS), color=WASH, linewidth=0)
     if curve.forecasts:
-        every[2].plot(xs, _known(curve.forecasts[0].expected), color=MUTED)
+        forecast = curve.forecasts[0]
+        expected = [value.estimate if value else math.nan for value in forecast.expected]
+        every[2].plot(xs, expected, color=MUTED, linewidth=0.6)
+        every[2].plot(xs, _known(forecast.expected), color=MUTED, linewidth=1.8)
+        # Left to scale itself, the axis would make a trivial gap look large.
+        every[3].update_datalim([(cut, -forecast.sd / 2), (cut, forecast.sd / 2)])
         every[3].axhline(0, color=RULE, linewidth=0.7, zorder=0)
     for axes, title in zip(every, titles, strict=True):
         axes.set(title=title, xlim=(xs[0], xs[-1]), xlabel=axis if axes in every[-2:] else None)

@@ -97,7 +97,7 @@ def _impact(dataset: Dataset, hurdle: Hurdle, grouping: Grouping, rows: Ints | s
         cut=hurdle.score.spec.cut if hurdle.score else None,
         higher_is_better=not hurdle.score or hurdle.score.spec.higher_is_better,
         after=hurdle.after,
-        applicants=dataset.applicants or not (study.sample or study.criterion),
+        applicants=dataset.applicants,
         descriptive=False,
         n=sum(group.n for group in groups.values()),
         selected=sum(group.selected for group in groups.values()),

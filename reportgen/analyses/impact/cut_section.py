@@ -112,6 +112,8 @@ def _figure(say: Voice, ref: Ref, record: HurdleImpact, name: Value, curve: CutS
         notes.append(say("cuts.gap_note", criterion=criterion, reference=record.reference))
     if record.descriptive:
         notes.append(say("cuts.descriptive"))
-    labels, axis = say.pens(record), say.plain("cuts.cut")
+    (labels, omitted), axis = say.drawn(record), say.plain("cuts.cut")
     draw = partial(charts.cuts, curve=curve, cut=record.cut, labels=labels, titles=titles, axis=axis, shaded=shaded)
-    return Figure(ref.key, caption, say("cuts.alt"), draw, charts.cuts_height(titles, labels), sentences(*notes))
+    return Figure(
+        ref.key, caption, say("cuts.alt"), draw, charts.cuts_height(titles, labels), sentences(*notes, omitted)
+    )

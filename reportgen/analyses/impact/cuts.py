@@ -61,8 +61,8 @@ def alternatives(
 
 
 def _round_cuts(everybody: Ranking, cut: float) -> list[float]:
-    """Steps of 1, 2 or 5 times a power of ten from the study's cut, over the middle nine-tenths of the scores."""
-    ends = [*everybody.quantiles(np.array([0.05, 0.95])), cut]
+    """Steps of 1, 2 or 5 times a power of ten from the study's cut, between about 95% and 15% passing."""
+    ends = [*everybody.quantiles(np.array([0.05, 0.85])), cut]
     low, high = min(ends) - cut, max(ends) - cut
     if high == low:
         low, high = sorted(everybody.quantiles(np.array([0.0, 1.0])) - cut)
@@ -74,7 +74,8 @@ def _round_cuts(everybody: Ranking, cut: float) -> list[float]:
     steps = (digit * 10.0**power for power in count(first) for digit in (1, 2, 5))
     spans = ((step, math.floor(low / step + 0.5), math.floor(high / step + 0.5)) for step in steps)
     step, below, above = next(span for span in spans if span[2] - span[1] <= MOST_CUTS)
-    return [round(cut + at * step, 12 - math.ceil(math.log10(abs(cut) + step))) for at in range(below, above + 1)]
+    cuts = [round(cut + at * step, 12 - math.ceil(math.log10(abs(cut) + step))) for at in range(below, above + 1)]
+    return [cut for cut, passing in zip(cuts, everybody.passing(np.array(cuts)), strict=True) if passing]
 
 
 def _options(rankings: dict[str, Ranking], cuts: Floats) -> tuple[CutOption, ...]:

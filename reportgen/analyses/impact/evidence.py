@@ -113,10 +113,10 @@ def _strata(say: Voice, at: int, record: HurdleImpact) -> Iterator[Block]:
     if misleads:
         rows = [(each.label, {label: float(g.rate) for label, g in each.groups.items()}) for each in strata.each]
         rows.append((say.plain("each.all"), {group.label: float(group.rate) for group in record.groups}))
-        axis = plain(say.about(record, "each.axis"))
-        draw = partial(charts.strata, rows=rows, labels=say.pens(record), axis=axis)
+        (labels, omitted), axis = say.drawn(record), plain(say.about(record, "each.axis"))
+        draw = partial(charts.strata, rows=rows, labels=labels, axis=axis)
         caption, alt = say.about(record, "each.caption"), say.about(record, "each.alt")
-        yield Figure(figure.key, caption, alt, draw, charts.strata_height(rows, say.pens(record)), featured=True)
+        yield Figure(figure.key, caption, alt, draw, charts.strata_height(rows, labels), omitted, featured=True)
     yield tables.each_stratum(say, table, record)
 
 

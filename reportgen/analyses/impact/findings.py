@@ -33,7 +33,8 @@ def findings(say: Voice, records: Sequence[HurdleImpact], tables: Mapping[str, R
         yield _summary(say, measured, see)
     for record in () if many else pooled:
         parts = [r for r in measured if r is not record and (r.hurdle, r.group) == (record.hurdle, record.group)]
-        yield _callout(say, record, parts, see or say("group.see", table=tables[record.hurdle]))
+        last = see and record is pooled[-1]
+        yield _callout(say, record, parts, see if last else say("group.see", table=tables[record.hurdle]))
     if overruled := sentences(*{record.hurdle: prose.overruled(say, record) for record in pooled}.values()):
         yield Paragraph(overruled)
     if listed:
@@ -63,13 +64,13 @@ def _callout(say: Voice, record: HurdleImpact, parts: Sequence[HurdleImpact], se
     groups = [group for _, group in ranked([record])]
     lead = min(groups, key=lambda group: READINGS.index(group.reading or "higher"))
     misled = next((group for way in MISLEADING for group in groups if group.misleads == way), None)
-    shown = [lead] if misled in (None, lead) else [lead, misled]
+    shown = [lead, misled] if misled and misled is not lead else [lead]
     body: list[Text] = []
-    for group in filter(None, shown):
+    for group in shown:
         body.append(prose.rates(say, record, group, first=group is lead))
         body += [*prose.caveats(say, record, group), *prose.within_briefly(say, record, group)]
     body += _others(say, record, groups, lead, [group for group in groups if group not in shown])
-    headline = [_headline(say, record, _reading(groups, lead.reading)), _misled(say, record, misled)]
+    headline = [_headline(say, record, _reading(groups, lead.reading)), *(_misled(say, record, g) for g in shown)]
     if parts:
         headline.append(_only_in_subsets(say, groups, [group for _, group in ranked(parts)]))
         body.append(_tally(say, "subsets", ranked(parts)))
@@ -80,8 +81,8 @@ def _headline(say: Voice, record: HurdleImpact, alike: Sequence[GroupImpact]) ->
     return say.about(record, f"headline.{alike[0].reading}", groups=_named(say, record, alike))
 
 
-def _misled(say: Voice, record: HurdleImpact, group: GroupImpact | None) -> Text:
-    if not (group and group.misleads):
+def _misled(say: Voice, record: HurdleImpact, group: GroupImpact) -> Text:
+    if not group.misleads:
         return ()
     return say.about(record, f"headline.{group.misleads}", members=say.members(record, group.label))
 
@@ -126,7 +127,8 @@ def _tally(say: Voice, table: str, comparisons: Sequence[Comparison]) -> Text:
     if not groups:
         return say(f"{table}.none")
     below, lower = sum(bool(group.below_four_fifths) for group in groups), sum(group.is_lower for group in groups)
-    return say.by_setting(table, total=count(len(groups)), below=count(below), significant=count(lower))
+    slots = {name: count(n) if n else say("none") for name, n in (("below", below), ("significant", lower))}
+    return say.by_setting(table, total=count(len(groups)), **slots)
 
 
 def _summary(say: Voice, records: Sequence[HurdleImpact], see: Text) -> Callout:
@@ -143,12 +145,15 @@ def _summary(say: Voice, records: Sequence[HurdleImpact], see: Text) -> Callout:
         "obstacles": sum(record.obstacle is not None for record in records),
     }
     body = [say(f"summary.{key}", count=count(n), total=count(len(records))) for key, n in counts.items() if n]
+    if len(groups) * say.study.alpha >= 1 and any(group.is_lower for group in groups):
+        body.append(say("summary.chance"))
     tally = _tally(say, "summary", comparisons)
     if not (groups and (groups[0].is_lower or groups[0].reading == "below_only")):
         return Callout(_tone(records), tally, sentences(*body, see))
     record, group = comparisons[0]
     headline = _headline(say, record, [group]), _misled(say, record, group)
-    return Callout(_tone(records), sentences(prose.scope(say, record), *headline), sentences(tally, *body, see))
+    body = [prose.rates(say, record, group), *prose.caveats(say, record, group), tally, *body]
+    return Callout(_tone(records), sentences(prose.scope(say, record), *headline), sentences(*body, see))
 
 
 def _table(say: Voice, table: Ref, comparisons: Sequence[Comparison]) -> Table:

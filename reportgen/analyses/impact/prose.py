@@ -39,6 +39,8 @@ def tests(say: Voice, group: GroupImpact) -> Iterator[Text]:
 def caveats(say: Voice, record: HurdleImpact, group: GroupImpact) -> Iterator[Text]:
     if group.significant and not group.survives_adjustment:
         yield say("group.adjusted")
+    if group.z_disagrees:
+        yield say("group.approximate")
     if group.n < SMALL_GROUP:
         yield say("group.one" if group.n == 1 else "group.small", n=count(group.n))
     elif (others := _comparator(record).n) < SMALL_GROUP:
@@ -61,6 +63,8 @@ def within(say: Voice, record: HurdleImpact, group: GroupImpact) -> Iterator[Tex
     else:
         yield say.about(record, f"within.{found.direction}", members=members)
     yield say("within.significant" if found.significant else "within.not_significant")
+    if found.significant and not found.survives_adjustment:
+        yield say("within.adjusted")
     if found.reversed:
         yield say.about(record, "within.reversed")
     if found.varies:

@@ -37,6 +37,11 @@ def ratio_of(group: Selection, comparator: Selection) -> Fraction | NotComputed:
     return NO_RATIO if ratio is None else ratio
 
 
+def bonferroni(p: float, groups: int) -> float:
+    """Over all pairs, since any group could have turned out to be the comparator."""
+    return min(p * comb(groups, 2), 1.0)
+
+
 def obstacle(groups: Mapping[str, Selection], comparator: str | None) -> Obstacle | None:
     if comparator is None:
         return "no_rows"
@@ -59,7 +64,7 @@ def compare(
         against = _against(group, groups[reference]) if reference in groups and label != reference else None
         impact = GroupImpact(label, group.n, group.selected, group.rate, label not in large, ratio, below, against)
         if label != comparator:
-            impact = _tested(impact, group, groups[comparator], comb(len(groups), 2), study.alpha)
+            impact = _tested(impact, group, groups[comparator], len(groups), study.alpha)
             if isinstance(ratio, Fraction):
                 impact = _bounded(impact, group, groups[comparator], unknown, study.alpha)
             if readable:
@@ -73,10 +78,10 @@ def _against(group: Selection, reference: Selection) -> AgainstReference:
     return AgainstReference(ratio_of(group, reference), _NO_Z if z is None else z, fisher(group, reference).p)
 
 
-def _tested(impact: GroupImpact, group: Selection, comparator: Selection, pairs: int, alpha: float) -> GroupImpact:
+def _tested(impact: GroupImpact, group: Selection, comparator: Selection, groups: int, alpha: float) -> GroupImpact:
     z = stats.pooled_z(group, comparator)
     exact = fisher(group, comparator)
-    adjusted = min(exact.p * pairs, 1.0)
+    adjusted = bonferroni(exact.p, groups)
     return replace(
         impact,
         z=_NO_Z if z is None else z,

@@ -42,6 +42,7 @@ class Within:
     pooled_odds_ratio: float | NotComputed
     direction: Literal["lower", "equal", "higher"]
     significant: bool
+    survives_adjustment: bool
     reversed: bool
     varies: bool
     misleads: Misleading | None
@@ -237,4 +238,5 @@ class Audit:
     groups: tuple[Category, ...]
     unknown: int
     not_assessed: int
+    applicants: bool
     kind: Literal["local_law_144"] = "local_law_144"

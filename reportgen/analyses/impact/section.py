@@ -58,7 +58,6 @@ def _limits(say: Voice, records: Sequence[HurdleImpact]) -> list[Text]:
     measured = [record for record in records if not record.descriptive]
     applies = {
         say.study.setting: bool(measured),
-        "prediction": bool(say.study.criterion),
         "descriptive": len(measured) < len(records),
         "cut": any(record.kind == "cut" for record in measured),
         "strata": any(record.strata for record in measured),

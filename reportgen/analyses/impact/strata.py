@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.analyses.impact.rates import selections
+from reportgen.analyses.impact.rates import bonferroni, selections
 from reportgen.analyses.impact.records import GroupImpact, LogitAnalysis, LogitTerm, Misleading, Strata, Stratum, Within
 from reportgen.data.dataset import Categories, Dataset, Grouping
 from reportgen.data.hurdles import REJECTED, SELECTED, Hurdle, distinct, named, tally
@@ -44,6 +44,7 @@ def within(impact: GroupImpact, comparator: str, grouping: Grouping, counts: Int
     spread, logit = stratified.breslow_day(tables), stratified.logit(tables)
     pooled = tables.sum(axis=0, keepdims=True)
     pooled_ratio, side = stratified.odds_ratio(pooled), _side(tables)
+    groups = len(selections(grouping, counts.sum(axis=0)))
     significant, turns = common.p < alpha, side * _side(pooled) < 0
     varies = all(isinstance(test, Test) and test.p < alpha for test in (spread, logit.interaction))
     # A reversal between two differences that are both slight is noise.
@@ -58,6 +59,7 @@ def within(impact: GroupImpact, comparator: str, grouping: Grouping, counts: Int
         pooled_odds_ratio=pooled_ratio if pooled_ratio < math.inf else NotComputed("a count is zero"),
         direction="lower" if side < 0 else "higher" if side > 0 else "equal",
         significant=significant,
+        survives_adjustment=bonferroni(common.p, groups) < alpha,
         reversed=turns,
         varies=varies,
         misleads=next((way for way, holds in ways.items() if holds), None),

@@ -14,6 +14,7 @@ from reportgen.records import Interval, NotComputed
 from reportgen.stats.selection import FOUR_FIFTHS, critical_z
 from reportgen.study.model import Study
 
+MOST_PENS = 8
 READINGS: tuple[Reading, ...] = get_args(Reading.__value__)
 
 type Comparison = tuple[HurdleImpact, GroupImpact]
@@ -57,14 +58,15 @@ def exhibit(kind: str, at: int) -> Ref:
 
 @dataclass(frozen=True, slots=True)
 class Voice:
-    """Says the passages of impact.toml for one study."""
+    """Says passages for one study. A key is in impact.toml, unless it names audit.toml or cuts.toml."""
 
     wording: Wording
     study: Study
 
     def __call__(self, key: str, /, **slots: Value) -> Text:
         level = numbers.exact(100 * (1 - self.study.alpha))
-        return self.wording(f"impact.{key}", level=level, by=self.study.by or "", **slots)
+        key = key if key.startswith(("audit.", "cuts.")) else f"impact.{key}"
+        return self.wording(key, level=level, by=self.study.by or "", **slots)
 
     def plain(self, key: str, /, **slots: Value) -> str:
         return plain(self(key, **slots))
@@ -103,9 +105,11 @@ class Voice:
     def members(self, record: HurdleImpact, label: str) -> Text:
         return self.wording.members(label, self.who(record))
 
-    def pens(self, record: HurdleImpact) -> list[str]:
-        """The groups in the order that gives each its look in a chart: the reference first."""
-        return sorted((group.label for group in record.groups), key=lambda label: label != record.reference)
+    def drawn(self, record: HurdleImpact) -> tuple[list[str], Text]:
+        """The groups that a chart can tell apart, the reference first, and a note if that leaves any out."""
+        largest = sorted(record.groups, key=lambda group: -group.n)[:MOST_PENS]
+        labels = sorted((g.label for g in record.groups if g in largest), key=lambda label: label != record.reference)
+        return labels, self("largest", count=numbers.count(MOST_PENS)) if len(record.groups) > MOST_PENS else ()
 
     def placed(self, record: HurdleImpact, name: Text | str) -> Text | str:
         """A name, with the record's subset if the study has any."""
