@@ -90,7 +90,7 @@ class Regression:
         # Somebody alone in a category cannot be predicted from it, and gets the constant-only prediction.
         alone = others < 1e-8
         moved = linear - (self.outcome - mean) * reach / np.where(alone, 1, others)
-        return np.where(alone, self.fit([0]).coefficients[0], moved)
+        return np.asarray(np.where(alone, self.fit([0]).coefficients[0], moved))
 
     def predicted_r2(self, linear: Floats) -> float:
         """R² of predictions that were made without each person's own outcome. It can be negative."""
@@ -103,7 +103,8 @@ def stepwise(data: Regression, base: Columns, candidates: Mapping[int, int | Non
 
     `candidates` maps each column to the one, if any, that must be in the model with it, as a square needs its root.
     """
-    path, seen, model = [], {frozenset(base)}, list(base)
+    path: list[list[int]] = []
+    seen, model = {frozenset(base)}, list(base)
     while True:
         needed = {candidates.get(column) for column in model}
         smaller = [[c for c in model if c != out] for out in model if out in candidates and out not in needed]

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import field_validator
 
 from reportgen.study.base import Label, Labels, Model
+from reportgen.study.columns import name_key
 
 MOST_DOMAINS = 20
 
@@ -23,10 +24,10 @@ class Items(Model):
             if not items:
                 raise ValueError(f'the domain "{domain}" lists no items')
             for item in items:
-                if item in homes:
-                    where = f'in both "{homes[item]}" and' if homes[item] != domain else "twice in"
+                if (key := name_key(item)) in homes:
+                    where = f'in both "{homes[key]}" and' if homes[key] != domain else "twice in"
                     raise ValueError(f'the item "{item}" is {where} "{domain}". List each item once, in one domain')
-                homes[item] = domain
+                homes[key] = domain
         if len(homes) < 2:
             raise ValueError('list at least two items, as in Verbal = ["V1", "V2"]')
         if len(domains) > MOST_DOMAINS:

@@ -39,7 +39,11 @@ def callout(record: ItemProfiles, comparison: Comparison, say: Voice) -> Callout
     headline, detail = profile_words(record, comparison, say)
     dif = comparison.dif
     about = {"p": say.p_is(dif)} if isinstance(dif, Test) else {"reason": say.reason(dif)}
-    body = sentences(detail, say(f"finding.dif.{comparison.dif_verdict}", **about), *_caveats([comparison], say))
+    items = say(f"finding.dif.{comparison.dif_verdict}", **about, **say.pair(record, comparison))
+    # The headline is the domains', unless only the items have something to report.
+    if len(record.domains) < 2 or (comparison.dif_verdict == "detected" and comparison.profile_verdict not in FOUND):
+        headline, detail, items = items, sentences(headline, detail) if len(record.domains) > 1 else (), ()
+    body = sentences(detail, items, *_caveats([comparison], say))
     urgent = "detected" in (comparison.profile_verdict, comparison.dif_verdict)
     return Callout("attention" if urgent else "open", headline, body)
 

@@ -1,6 +1,7 @@
 """The expectancy chart, and the trade-off between validity and group differences."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from typing import TYPE_CHECKING
 
 from reportgen.analyses.margins import LINE, most_lines
@@ -14,8 +15,10 @@ from reportgen.stats.expectancy import Band
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure as Canvas
+    from matplotlib.lines import Line2D
 
 BAR = "#a9c4dd"
+MOST_NAMED = 6
 # Marker, size, fill and edge. Rings are larger than the solid marks, so that marks at one place stay apart.
 MARKS = {
     "in_use": ("*", 11, INK, INK),
@@ -30,7 +33,7 @@ MARKS = {
 def expectancy(found: Sequence[tuple[Validity, Expectancy]], say: Voice) -> Figure:
     alone = len(found) == 1
     columns = 1 if alone else 2
-    slots = [{"score": record.score or "", "did_well": say.did_well(record, one)} for record, one in found]
+    slots = [say.did_well(record, one) for record, one in found]
     titles = ["" if alone else wrapped(plain(say("expectancy.panel", **own)), 52) for own in slots]
     top, side = (0.05 if alone else 0.12 + LINE * most_lines(titles)), (1.75 if alone else 1.5)
 
@@ -83,11 +86,11 @@ def weightings(shown: Sequence[tuple[Validity, Weightings, str]], say: Voice) ->
     columns = min(len(shown), 2)
     titles = [wrapped(plain(say.heading(record)), 96 // columns) for record, _, _ in shown]
     across = [wrapped(plain(say("weightings.across", group=group)), 96 // columns) for _, _, group in shown]
-    above, below, legend = 0.1 + LINE * most_lines(titles), 0.35 + LINE * most_lines(across), 0.45
+    above, below, legend = 0.1 + LINE * most_lines(titles), 0.35 + LINE * most_lines(across), 0.52
 
     def draw(canvas: Canvas) -> None:
         grid = panels(canvas, len(shown), columns, top=above + legend, bottom=below, between=(0.65, above + below))
-        entries = {}
+        entries: dict[str, Line2D] = {}
         for axes, (_, found, group), title, label in zip(grid, shown, titles, across, strict=True):
             _trade_offs(axes, found, group, say)
             axes.set(title=title, xlabel=label, ylabel=plain(say("weightings.upright")))
@@ -113,11 +116,14 @@ def _trade_offs(axes: Axes, found: Weightings, group: str, say: Voice) -> None:
         point = option.differences[group].d, option.validity
         name = plain(say(f"weightings.{'mark' if option.about else 'kind'}.{option.kind}", retain=say.retained(found)))
         axes.plot(*point, marker, markersize=size, markerfacecolor=fill, markeredgecolor=edge, mew=0.9, label=name)
-        if option.kind == "alone" and len(option.shares) <= 6:
-            part = wrapped(option.about or "", 24)
-            axes.annotate(
-                part, point, (0, -4), textcoords="offset points", ha="center", va="top", fontsize=7, color=MUTED
-            )
+    alone = sorted((o.differences[group].d, o.validity, o.about or "") for o in found.options if o.kind == "alone")
+    # Names go below and above by turns, so that neighbours stay apart.
+    for (d, validity, part), (shift, side) in zip(
+        alone if len(alone) <= MOST_NAMED else (), cycle(((-4, "top"), (4, "bottom")))
+    ):
+        axes.annotate(
+            wrapped(part, 24), (d, validity), (0, shift), textcoords="offset points", ha="center", va=side, fontsize=7
+        )
     axes.margins(0.14)
     axes.set_xlim(left=max(axes.get_xlim()[0], -0.1 * axes.get_xlim()[1]))
     axes.locator_params(nbins=5)

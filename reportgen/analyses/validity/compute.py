@@ -29,25 +29,24 @@ def compute(dataset: Dataset) -> tuple[Validity, ...]:
     several = len(dataset.scores) > 1 or any(len(score.parts) > 1 for score in dataset.scores)
     if study.summary or not (asked or several or study.kind != "appendix"):
         return ()
-    _check_names(dataset)
     pooled = (sample for sample in samples(dataset) if sample.subset is None)
     pairings = [list(drawn) for _, drawn in groupby(pooled, lambda sample: (sample.score.name, sample.criterion.name))]
     records = []
     for criterion in dataset.criteria:
         own = [drawn for drawn in pairings if drawn[0].criterion is criterion]
         records += [*(_one_score(drawn, study, asked) for drawn in own), *_together(own, study)]
+    _check_names(dataset, [name for record in records for name in record.predictors])
     return tuple(records)
 
 
-def _check_names(dataset: Dataset) -> None:
+def _check_names(dataset: Dataset, predictors: Sequence[str]) -> None:
     options = dataset.study.validity
-    predictors = [column.name for score in dataset.scores for column in (score, *score.parts)]
     ordered = [name for block in options.order for name in block]
     if twice := repeated(ordered):
         raise InputError(f'In [validity], `order` lists "{twice}" twice.')
     rated = [criterion.name for criterion in dataset.criteria if criterion.spec.success is None]
     for key, names in (("order", ordered), ("squared", options.squared), ("log", options.log), ("good", options.good)):
-        known, what = (rated, "a criterion with a scale") if key == "good" else (predictors, "a score or a part of one")
+        known, what = (rated, "a criterion with a scale") if key == "good" else (predictors, "a predictor")
         for name in names:
             if name_key(name) not in map(name_key, known):
                 raise InputError(
@@ -79,7 +78,7 @@ def _one_score(drawn: Drawn, study: Study, asked: bool) -> Validity:
 
 
 def _together(pairings: Sequence[Drawn], study: Study) -> Iterator[Validity]:
-    """The scores in one regression. A battery has no scale, and a composite beside its own part would count it twice."""
+    """The scores in one regression. A battery has no scale, and a composite would count a listed part twice."""
     uses = Counter(name_key(name) for drawn in pairings for name in drawn[0].score.spec.sources)
     joint = [
         drawn
@@ -130,7 +129,7 @@ def _expectancy(sample: Sample, rows: Ints, study: Study) -> Expectancy | NotCom
     given = {name_key(name): value for name, value in study.validity.good.items()}.get(name_key(sample.criterion.name))
     sign = 1 if spec.higher_is_better else -1
     level = sign * halving_value(sign * outcome) if given is None else given
-    success = outcome == 1 if sample.is_binary else sign * outcome >= sign * level
+    success = outcome == spec.higher_is_better if sample.is_binary else sign * outcome >= sign * level
     if success.all() or not success.any():
         span = f"{outcome.min():g} to {outcome.max():g}"
         raise InputError(

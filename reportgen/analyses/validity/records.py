@@ -100,7 +100,7 @@ class Difference:
 
 @dataclass(frozen=True, slots=True)
 class Weighting:
-    """`shares` weight the standardized parts, and `weights` are the same for raw scores. `about` is a part or column."""
+    """`shares` weight the standardized parts, and `weights` the raw scores. `about` is a part or group column."""
 
     kind: Kind
     about: str | None
@@ -120,6 +120,7 @@ class Weightings:
     scored: int
     retain: float
     reversed: tuple[str, ...]
+    level: tuple[str, ...]  # group columns with too small a difference to trade anything for
     options: tuple[Weighting, ...]
     notable: Weighting | None  # a trade-off that clearly lessens the difference that the weights in use give
     frontiers: Mapping[str, tuple[tuple[float, float], ...]] = field(metadata=UNPUBLISHED)

@@ -94,7 +94,8 @@ def _obstacle(data: Regression, usable: list[int], terms: Terms) -> NotComputed 
     # Cross-validation may set a tenth of the people aside.
     if len(data.outcome) * 0.9 - len(usable) < FEWEST_DF:
         return NotComputed("too_few")
-    if data.fit(usable).separated:
+    # A covariate's category in which everyone succeeds does no harm, so only the predictors' own errors count.
+    if data.fit(usable).separated and data.fit(usable).bread.diagonal()[list(terms)].max() > 1e4:
         return NotComputed("separation")
     return NotComputed("exact_fit") if data.r2(usable) > 1 - 1e-12 else None
 

@@ -7,7 +7,7 @@ from reportgen.analyses.validity.records import Expectancy, Model, Validity, Wei
 from reportgen.analyses.validity.voice import Voice, paragraph
 from reportgen.document.blocks import Block, Bullets, Callout, Paragraph, Ref, Section, Text, sentences
 from reportgen.document.numbers import coefficient, count, decimal, percent
-from reportgen.document.wording import Wording
+from reportgen.document.wording import Value, Wording
 from reportgen.study.model import Study
 
 MOST_PANELS = 4
@@ -20,16 +20,18 @@ type Found[T] = Sequence[tuple[Validity, T]]
 def sections(records: Sequence[Validity], study: Study, wording: Wording) -> Iterator[Section]:
     say = Voice(wording, study.alpha)
     expectancies = [(record, record.expectancy) for record in records if isinstance(record.expectancy, Expectancy)]
-    models = [(record, record.regression) for record in records if isinstance(record.regression, Model)]
-    weightings = [(record, record.weightings) for record in records if isinstance(record.weightings, Weightings)]
-    if notable := next(((record, one, one.notable) for record, one in weightings if one.notable), None):
-        yield Section("findings", None, [_finding(*notable, say)])
+    # Two scores made of the same parts have the same correlations and regression, which are printed once.
+    distinct = list({(r.predictors, r.criterion, r.correlations, r.regression): r for r in records}.values())
+    models = [(record, record.regression) for record in distinct if isinstance(record.regression, Model)]
+    weightings = _weighted(records)
+    if notable := [(record, one, one.notable) for record, one in weightings if one.notable]:
+        yield Section("findings", None, [_finding(*notable[0], len(notable) - 1, say)])
         yield Section("next_steps", None, [Bullets([say("next_steps.weightings")])])
     regression = "regression.exploratory_title" if study.validity.method == "stepwise" else "regression.title"
     for title, blocks, results in (
         ("expectancy.title", _expectancy(expectancies, say), [(r, r.expectancy) for r in records]),
-        ("correlations.title", _correlations([r for r in records if r.correlations], say), []),
-        (regression, _regression(models, say), [(r, r.regression) for r in records]),
+        ("correlations.title", _correlations([r for r in distinct if r.correlations], say), []),
+        (regression, _regression(models, say), [(r, r.regression) for r in distinct]),
         ("weightings.title", _weightings(weightings, say), [(r, r.weightings) for r in records]),
     ):
         if blocks := [*blocks, *paragraph(*say.failures(results))]:
@@ -44,22 +46,34 @@ def sections(records: Sequence[Validity], study: Study, wording: Wording) -> Ite
         yield Section("limits", None, [Bullets(limits)])
 
 
-def _finding(record: Validity, found: Weightings, other: Weighting, say: Voice) -> Callout:
+def _weighted(records: Sequence[Validity]) -> Found[Weightings]:
+    """Without a battery whose parts are also a composite's, since that shows the same trade-offs."""
+    found = [(record, record.weightings) for record in records if isinstance(record.weightings, Weightings)]
+    in_use = [(record.predictors, record.criterion) for record, one in found if one.options[0].kind == "in_use"]
+    return [
+        (r, one) for r, one in found if one.options[0].kind == "in_use" or (r.predictors, r.criterion) not in in_use
+    ]
+
+
+def _finding(record: Validity, found: Weightings, other: Weighting, more: int, say: Voice) -> Callout:
     now, group = found.options[0], other.about or ""
-    raised = [name for name, gap in other.differences.items() if round(gap.d, 2) > round(now.differences[name].d, 2)]
+    changes = {name: (decimal(now.differences[name].d), decimal(gap.d)) for name, gap in other.differences.items()}
+    raised = [
+        say("finding.raises", group=name, d_now=before, d=after)
+        for name, (before, after) in changes.items()
+        if after.value > before.value and after.text != before.text
+    ]
     body = say(
         "finding.body",
-        d=decimal(other.differences[group].d),
-        d_now=decimal(now.differences[group].d),
+        d=changes[group][1],
+        d_now=changes[group][0],
         criterion=record.criterion,
         validity=coefficient(other.validity),
         validity_now=coefficient(now.validity),
         table=Ref(WEIGHTINGS),
     )
     headline = say("finding.headline", score=record.score or "", group=group, retain=say.retained(found))
-    return Callout(
-        "note", headline, sentences(body, say("finding.raises", groups=say.wording.listing(raised)) if raised else ())
-    )
+    return Callout("note", headline, sentences(body, *raised, say("finding.more") if more else ()))
 
 
 def _only_some(total: int, say: Voice) -> Text:
@@ -73,8 +87,12 @@ def _expectancy(found: Found[Expectancy], say: Voice) -> list[Block]:
     if len(found) == 1:
         ((record, one),) = found
         best, worst = (percent(one.bands[at].share.estimate) for at in (0, -1))
-        slots = {"score": record.score or "", "did_well": say.did_well(record, one), "figure": Ref(figure.key)}
-        return [Paragraph(say("expectancy.one", best=best, worst=worst, **slots)), figure]
+        return [
+            Paragraph(
+                say("expectancy.one", best=best, worst=worst, figure=Ref(figure.key), **say.did_well(record, one))
+            ),
+            figure,
+        ]
     table = tables.expectancies(found, say)
     text = (
         say("expectancy.several", figure=Ref(figure.key)),
@@ -105,7 +123,7 @@ def _regression(models: Found[Model], say: Voice) -> list[Block]:
     described = [_model_words(*pair, say) for pair in models] if len(models) <= MOST_DESCRIBED else []
     cited = [say(f"regression.cite.{name}", table=Ref(table.key)) for name, table in exhibits.items()]
     left_out = [
-        say(f"regression.{key}", heading=say.heading(record), terms=say.terms(terms))
+        say(f"regression.{key}", heading=say.model(record), terms=say.terms(terms))
         for record, model in models
         for key, terms in (("redundant", model.redundant), ("not_selected", model.not_selected))
         if terms
@@ -116,9 +134,9 @@ def _regression(models: Found[Model], say: Voice) -> list[Block]:
 
 def _model_words(record: Validity, model: Model, say: Voice) -> Text:
     if not model.test:
-        return say("regression.none_entered", heading=say.heading(record))
+        return say("regression.none_entered", heading=say.model(record))
     predictors = say.wording.listing(list(dict.fromkeys(one.term.predictor for one in model.coefficients)))
-    slots = {"predictors": predictors, "criterion": record.criterion, "p": say.p_is(model.test)}
+    slots: dict[str, Value] = {"predictors": predictors, "criterion": record.criterion, "p": say.p_is(model.test)}
     r2, cv = model.r2, model.cross_validated_r2
     if model.logistic:
         return say("regression.logistic", r2=coefficient(r2, 3), cv=coefficient(cv, 3), **slots)
@@ -132,6 +150,8 @@ def _weightings(found: Found[Weightings], say: Voice) -> list[Block]:
     if not found:
         return []
     panels = [(record, one, group) for record, one in found for group in one.frontiers]
+    # Where groups hardly differ there is nothing to trade, so those panels give way to any others.
+    panels = [panel for panel in panels if panel[2] not in panel[1].level] or panels[:1]
     figure, table = charts.weightings(panels[:MOST_PANELS], say), tables.weightings(WEIGHTINGS, found, say)
     opening = paragraph(
         say("weightings.text", figure=Ref(figure.key), table=Ref(table.key)),
@@ -153,6 +173,8 @@ def _trade_off(record: Validity, found: Weightings, group: str, say: Voice) -> T
     higher, lower = (
         say.wording.members(label, say.wording.plain("validity.people")) for label in (gap.higher, gap.lower)
     )
+    if group in found.level:
+        return say("weightings.level", score=record.score or "", group=group, d=decimal(gap.d))
     start = say(
         f"weightings.start.{now.kind}",
         score=record.score or "",

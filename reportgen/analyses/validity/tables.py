@@ -20,7 +20,16 @@ def expectancies(found: Sequence[tuple[Validity, Expectancy]], say: Voice) -> Ta
     rows = []
     for record, one in found:
         shares = one.overall, one.bands[0].share.estimate, one.bands[-1].share.estimate
-        rows.append(Row([record.score, say.did_well(record, one), count(record.n), *map(percent, shares)]))
+        rows.append(
+            Row(
+                [
+                    record.score,
+                    say("expectancy.good", **say.did_well(record, one)),
+                    count(record.n),
+                    *map(percent, shares),
+                ]
+            )
+        )
     columns = say.columns(("score", 2), ("good", 3), "n", "everyone", "best", "weakest")
     return Table("validity-bands", say("expectancy.table_caption"), columns, rows)
 
@@ -57,7 +66,7 @@ def _correlation_rows(
 
     by_key = {(one.group, one.label): one for one in record.correlations}
     groups = [by_key.get(key) for key in keys]
-    yield Row([say.heading(record)], "heading")
+    yield Row([say.model(record)], "heading")
     yield Row([say("column.n"), *(count(group.n) if group else None for group in groups)])
     for at, pair in enumerate(record.correlations[0].pairs):
         if pair.with_criterion or not brief:
@@ -79,7 +88,7 @@ def fit(models: Models, say: Voice) -> Table:
     for record, model in models:
         shares = map(_share, (model.r, model.r2, model.adjusted_r2, model.cross_validated_r2))
         rows.append(
-            Row([say.heading(record), count(record.n), *shares, *(say.test(model.test) if model.test else [None] * 3)])
+            Row([say.model(record), count(record.n), *shares, *(say.test(model.test) if model.test else [None] * 3)])
         )
     columns = say.columns(
         ("model", 2.5), "n", "r", "r2", "adjusted", "cv", _either(models, "f", "chi", "either"), "df", "p"
@@ -96,7 +105,7 @@ def fit(models: Models, say: Voice) -> Table:
 def steps(models: Models, say: Voice) -> Table:
     rows = []
     for record, model in models:
-        rows.append(Row([say.heading(record)], "heading"))
+        rows.append(Row([say.model(record)], "heading"))
         if model.covariates:
             rows.append(Row([say("regression.first"), _share(model.covariates_r2), *[None] * 4]))
         for step in model.steps:
@@ -125,7 +134,7 @@ def coefficients(models: Models, say: Voice) -> Table:
 
     rows = []
     for record, model in models:
-        rows.append(Row([say.heading(record)], "heading"))
+        rows.append(Row([say.model(record)], "heading"))
         if model.constant is not None:
             rows.append(Row([say("regression.constant"), decimal(model.constant, 3), *[None] * 5]))
         rows += [Row(cells(one)) for one in model.coefficients]

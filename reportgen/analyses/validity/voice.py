@@ -6,6 +6,7 @@ from reportgen.analyses.validity.records import Expectancy, Term, Validity, Weig
 from reportgen.analyses.voice import FileVoice
 from reportgen.document.blocks import Paragraph, Text, sentences
 from reportgen.document.numbers import Number, decimal, exact, percent, places
+from reportgen.document.wording import Value
 from reportgen.records import NotComputed
 
 
@@ -22,7 +23,12 @@ class Voice(FileVoice):
     file = "validity"
 
     def heading(self, record: Validity) -> Text:
-        return self("heading", score=record.score or self("together"), criterion=record.criterion)
+        return self("heading", score=record.score, criterion=record.criterion) if record.score else self.model(record)
+
+    def model(self, record: Validity) -> Text:
+        """A regression on a composite's parts is not the composite's own validity, so its name says which it is."""
+        key = "together" if record.score is None else "parts" if len(record.predictors) > 1 else "score"
+        return self(f"model.{key}", score=record.score or "", criterion=record.criterion)
 
     def failures(self, results: Iterable[tuple[Validity, object]]) -> list[Text]:
         return [
@@ -40,11 +46,13 @@ class Voice(FileVoice):
     def terms(self, terms: Sequence[Term]) -> Text:
         return self.wording.listing([self.term(term) for term in terms])
 
-    def did_well(self, record: Validity, expectancy: Expectancy) -> Text:
-        if isinstance(expectancy.good, str):
-            return self("expectancy.did.success", good=expectancy.good, criterion=record.criterion)
-        key = "expectancy.did.higher" if expectancy.higher_is_better else "expectancy.did.lower"
-        return self(key, good=scale_value(expectancy.good), criterion=record.criterion)
+    def did_well(self, record: Validity, expectancy: Expectancy) -> dict[str, Value]:
+        """The slots `score` and `did_well`, as in "reached 4 or higher on Rating"."""
+        good = expectancy.good
+        key = ("success", "no_success") if isinstance(good, str) else ("higher", "lower")
+        value = good if isinstance(good, str) else scale_value(good)
+        words = self(f"expectancy.did.{key[not expectancy.higher_is_better]}", good=value, criterion=record.criterion)
+        return {"score": record.score or "", "did_well": words}
 
     def retained(self, found: Weightings) -> Number:
         return percent(found.retain, clear_of=[found.retain])

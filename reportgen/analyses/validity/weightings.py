@@ -66,15 +66,15 @@ def weightings(drawn: Sequence[Sample], rows: Ints, study: Study) -> Weightings 
         return Weighting(kind, about, standard, per_point, float(validity[at]), found)
 
     options = [option(kind, about, at) for at, (kind, about, _) in enumerate(named)]
+    level = tuple(name for name, gaps in columns.items() if gaps.largest[0] < NOTABLE_D)
     if correlation(float(validity[0]), len(rows), study.alpha).low > 0:
         enough = validity >= study.validity.retain * validity[0]
         best = {name: int(np.where(enough, gaps.largest, np.inf).argmin()) for name, gaps in columns.items()}
-        options[1:1] = [option("trade_off", name, at) for name, at in best.items()]
+        options[1:1] = [option("trade_off", name, at) for name, at in best.items() if name not in level]
     frontiers = {name: _frontier(validity, gaps.largest) for name, gaps in columns.items()}
     against = tuple(name for name, sign in zip(names, signs, strict=True) if sign < 0)
-    return Weightings(
-        int(sample.scored.sum()), study.validity.retain, against, tuple(options), _notable(options), frontiers
-    )
+    scored = int(sample.scored.sum())
+    return Weightings(scored, study.validity.retain, against, level, tuple(options), _notable(options), frontiers)
 
 
 def _notable(options: Sequence[Weighting]) -> Weighting | None:
