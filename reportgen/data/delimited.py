@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from _csv import Reader
 
 SEPARATORS = "\t;|, "
+# A table of numbers has too few words to tell code pages apart: given them all, the detector reads Métis as Chinese.
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 QUOTING = "Put quotes around a cell that holds the separator, and close every quote that opens a cell."
 
 
@@ -58,7 +60,7 @@ def _as_utf8(path: Path, encoding: str | None) -> bytes:
         # The detector reads a window of the file, which has to be where the accented letters start.
         start = int((np.frombuffer(data, np.uint8) > 127).argmax()) // 4096 * 4096
         window = data[start : start + 200_000]
-        encoding = chardet.detect(window, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+        encoding = chardet.detect(window, include_encodings=ENCODINGS)["encoding"]
     try:
         return data.decode(encoding or "utf-8").removeprefix("\ufeff").encode()
     except LookupError:

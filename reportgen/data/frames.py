@@ -18,6 +18,7 @@ from reportgen.records import Floats
 from reportgen.study.base import as_label
 
 EXACT_INTEGERS = 2**53
+TRUTHS = {"0": "False", "1": "True"}
 
 
 def read_frame(frame: pd.DataFrame, name: str = "the DataFrame") -> Table:
@@ -25,7 +26,10 @@ def read_frame(frame: pd.DataFrame, name: str = "the DataFrame") -> Table:
     if levels := [level for level in frame.index.names if level is not None and level not in frame.columns]:
         frame = frame.reset_index(levels)
     origin, rows = Origin(name, has_cases=True), np.arange(len(frame)) + 2
-    columns = [Column(heading(as_text(name)), origin, rows, *_cells(series)) for name, series in frame.items()]
+    columns = [
+        Column(heading(as_text(name)), origin, rows, *_cells(series), TRUTHS if series.dtype.kind == "b" else {})
+        for name, series in frame.items()
+    ]
     return Table(origin, rows, columns)
 
 
@@ -93,12 +97,12 @@ def _cells(series: pd.Series) -> tuple[pa.Array | None, Floats | None]:
     kind = series.dtype.kind
     if isinstance(series.dtype, pd.StringDtype) or (kind in "iu" and (series.abs() >= EXACT_INTEGERS).any()):
         return pa.table({"": series})[0].cast(pa.string()).combine_chunks(), None
-    if kind == "f" and series.dtype.itemsize == 4:
+    if series.dtype.name in ("float32", "Float32", "float[pyarrow]"):
         # By way of its shortest decimal, or a single-precision 3.1 would fall below a cut of 3.1.
         return None, np.asarray(pa.array(series).cast(pa.string()).cast(pa.float64()))
-    if kind in "iuf":
+    if kind in "iufb":
         return None, series.to_numpy(float, na_value=np.nan)
-    if kind in "bM" or isinstance(series.dtype, pd.CategoricalDtype):
+    if kind == "M" or isinstance(series.dtype, pd.CategoricalDtype):
         codes, distinct = pd.factorize(series)
         text, stored = mixed_cells([*distinct.tolist(), ""])
         return text and text.take(codes % len(stored)), stored[codes]

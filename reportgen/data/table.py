@@ -14,7 +14,7 @@ from reportgen.records import Floats, Ints, Mask
 from reportgen.study.base import as_label
 from reportgen.study.columns import name_key
 
-PADDING = " \t\r\n\0\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\N{IDEOGRAPHIC SPACE}\ufeff"
+PADDING = " \t\r\n\0\x1a\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\N{IDEOGRAPHIC SPACE}\ufeff"
 
 
 @dataclass(frozen=True, slots=True)

@@ -76,10 +76,10 @@ def test_a_filter_on_ids_does_not_print_them():
 def test_uneven_missing_criteria():
     words, _ = account(table(400, group=list("AB"), rating=[1, None, 2, None, 3, 4, None, None]))
     assert "Missing values of rating fall unevenly" in words
-    assert "25% for “A” (50 of 200) to 75% for “B” (150 of 200); χ²(1) = 100.00, p < .001" in words
+    assert "25% (A, 50 of 200) to 75% (B, 150 of 200); χ²(1) = 100.00, p < .001" in words
     assert "could differ for those who do not" in words
     words, _ = account(table(group=list("AB"), rating=[1, 2, 3, 4, 5, 6, None, None]))
-    assert "does not show that it is the same" in words
+    assert "does not show that the shares are the same" in words
 
 
 def test_equal_shares_against_scipy():

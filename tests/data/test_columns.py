@@ -120,6 +120,7 @@ def test_standardized_parts():
 def test_items_and_their_total():
     keys = {"items": {"domains": {"One": ["a"], "Two": ["b"]}}, "score": [{"from_items": True}]}
     assert numbers(read(table(a=[0, 1, 2], b=[1, None, 1]), **keys).scores[0].values)[:3] == [1, None, 3]
+    assert numbers(read(table(a=[True, False], b=[1, 1, 0]), **keys).scores[0].values)[:3] == [2, 1, 1]
     for cell in (-1, 0.5):
         assert f'row 3 (case 2), column "b": "{cell}"' in refusal(table(a=[0, 1], b=[1, cell]), **keys)
 

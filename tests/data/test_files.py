@@ -105,6 +105,17 @@ def test_an_accent_far_down_a_windows_file(file):
     assert read(file(text.encode("cp1252"))).groupings[0].labels == ("Métis", "Québécois", "White")
 
 
+@pytest.mark.parametrize("label", ["Métis", "Männer", "Don’t know", "Åland", "Français"])
+def test_one_accented_word_among_numbers(file, label):
+    text = table(group=["A", label]).to_csv(index=False)
+    assert read(file(text.encode("cp1252"))).groupings[0].labels == ("A", label)
+
+
+def test_another_code_page_can_be_named(file):
+    text = table(group=["女性", "男性"]).to_csv(index=False)
+    assert read(file(text.encode("shift_jis")), encoding="shift_jis").groupings[0].labels == ("女性", "男性")
+
+
 def test_totals_notes_and_repeated_headers_are_not_people(file):
     header = "name,score,rating,group\n"
     text = header + "----,--,--,--\na,1,2,A\n" + header + "b,3,4,B\nTotal,4,6,\nAverage,2,3,\n\nSource: HR system\n"

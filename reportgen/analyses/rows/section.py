@@ -52,13 +52,14 @@ def _missing(rows: Rows, study: Study, say: Wording) -> Iterator[Block]:
         return
     simulated = say("rows.missing.simulated", least=count(SMALLEST_EXPECTED), draws=count(DRAWS))
     notes = [simulated] * any(each.simulated for each in found)
-    cause = [say("rows.missing.selection")] * (rows.applicants and any(each.uneven for each in found))
+    remarks = [say("rows.missing.selection")] * (rows.applicants and any(each.uneven for each in found))
+    remarks += [say("rows.missing.caveat")] * (not all(each.uneven for each in found))
     if len(found) <= MOST_SENTENCES:
-        yield Paragraph(sentences(*(_missing_sentence(each, study, say) for each in found), *cause, *notes))
+        yield Paragraph(sentences(*(_missing_sentence(each, study, say) for each in found), *remarks, *notes))
         return
     uneven = count(sum(each.uneven for each in found))
     intro = say("rows.missing.intro", table=Ref("rows-missing"), uneven=uneven, tests=count(len(found)))
-    yield Paragraph(sentences(intro, *cause))
+    yield Paragraph(sentences(intro, *remarks))
     widths = {"criterion": 2, "group": 2, "lowest": 2.4, "highest": 2.4, "statistic": 1, "df": 0.6, "p": 1}
     columns = [Column(say(f"rows.missing.columns.{name}"), width < 2, width) for name, width in widths.items()]
     lines = [_missing_row(each, study, say) for each in found]
