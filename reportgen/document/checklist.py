@@ -99,14 +99,14 @@ def written(items: Iterable[Item], study: Study, say: Wording, labelled: bool = 
         name = _phrase(item, "name", say)
         if not (blocks := markdown.blocks(_words(item, study), f"text-{item.key}", name)):
             continue
-        if labelled:
-            label = say("checklist.label", name=name)
-            first = blocks.pop(0).text if isinstance(blocks[0], Paragraph) else ()  # type: ignore[union-attr]
-            blocks.insert(0, Paragraph(sentences(label, first)))
-        if tables := [Ref(block.key) for block in blocks if isinstance(block, Table)]:
-            at = next(at for at, block in enumerate(blocks) if isinstance(block, Table))
-            blocks.insert(at, Paragraph(say("checklist.see", tables=say.listing(tables))))
-        found += blocks
+        first, rest = (blocks[0].text, blocks[1:]) if isinstance(blocks[0], Paragraph) else ((), blocks)
+        tables = [Ref(block.key) for block in rest if isinstance(block, Table)]
+        opening = sentences(
+            say("checklist.label", name=name) if labelled else (),
+            first,
+            say("checklist.see", tables=say.listing(tables)) if tables else (),
+        )
+        found += [Paragraph(opening), *rest] if opening else rest
     return found
 
 

@@ -27,7 +27,7 @@ def subtitle(study: Study, say: Wording) -> Text:
         "selection": {"hurdles": hurdles},
         "items": {"domains": list(study.items.domains if study.items else ())},
     }[subject]
-    if not all(names and all(names) for names in lists.values()):
+    if not all(lists.values()):
         return ()
     return say(f"report.subtitle.{subject}", **{kind: _listed(kind, names, say) for kind, names in lists.items()})
 
@@ -43,7 +43,7 @@ def _subject(study: Study) -> str:
 
 
 def _names(tables: Sequence[Score | Criterion | Group]) -> list[str]:
-    return [table.label or table.column or "" for table in tables]
+    return [table.name for table in tables]
 
 
 def _listed(kind: str, names: Sequence[str], say: Wording) -> Text:

@@ -65,7 +65,7 @@ def authors(name: str, study: Study, say: Wording) -> Chapter:
 def with_figures_lifted(parts: Parts, say: Wording) -> Parts:
     """Moves each topic's featured figures, or else its first, into the part `figures`."""
     lifted: list[Figure] = []
-    for topic in TOPICS[1:]:
+    for topic in dict.fromkeys([*_ILLUSTRATED, *TOPICS[1:]]):
         figures = [block for block in blocks_in([parts[topic]]) if isinstance(block, Figure)]
         featured = [figure for figure in figures if figure.featured]
         lifted += featured[:_MOST_LIFTED] or (figures[:1] if topic in _ILLUSTRATED else [])

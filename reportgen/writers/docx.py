@@ -22,7 +22,7 @@ from reportgen.document.blocks import (
     Text,
     plain,
 )
-from reportgen.document.canvas import MUTED, RULE, WIDTH
+from reportgen.document.canvas import INK, MUTED, RULE, WIDTH
 from reportgen.document.walk import chapters_in
 from reportgen.writers import branding, figures
 from reportgen.writers.docx_page import set_options, set_page, set_styles
@@ -52,7 +52,9 @@ class _Writer:
     def __init__(self, document: Document) -> None:
         self.document, self.scribe, self.word = document, Scribe(document), new_word()
         self.brand = branding.load(document.look)
-        set_styles(self.word, self.brand.accent)
+        # Courts print in black and white.
+        self.accent = INK if document.kind == "compliance" and not document.look.accent else self.brand.accent
+        set_styles(self.word, self.accent)
         set_page(self.word, document)
         set_options(self.word)
 
@@ -78,7 +80,8 @@ class _Writer:
 
     def contents(self) -> None:
         heading = self._add("TOC Heading", self.document.labels["contents"])
-        heading.paragraph_format.page_break_before = self.document.contents_after > 0
+        # The summary keeps its page to itself.
+        heading.paragraph_format.page_break_before = self.document.contents_after == 1
         listed = [entry for entry in chapters_in(self.document.chapters) if entry[0] <= _DEEPEST_LISTED]
         for at, (level, chapter) in enumerate(listed):
             line = self._add(f"TOC {level}")
@@ -151,7 +154,7 @@ class _Writer:
     def _callout(self, callout: Callout) -> None:
         paragraph = self._add("Callout")
         line, width = _TONES[callout.tone]
-        colour = {"open": MUTED, "note": RULE}.get(callout.tone, self.brand.accent).removeprefix("#")
+        colour = {"open": MUTED, "note": RULE}.get(callout.tone, self.accent).removeprefix("#")
         paragraph._p.get_or_add_pPr().append(
             element("pBdr", element("left", val=line, sz=width, space=7, color=colour))
         )

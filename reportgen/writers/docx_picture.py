@@ -26,6 +26,8 @@ _SVG = """<a:extLst {names}><a:ext uri="{{96DAC541-7B7A-43D3-8B79-37D633B846F1}}
 def add_picture(paragraph: Paragraph, png: bytes, alt: str, **size: Any) -> Any:
     shape = paragraph.add_run().add_picture(io.BytesIO(png), **size)
     shape._inline.docPr.set("descr", printable(alt))
+    # LibreOffice would add margins, and push a full-width figure past the text.
+    shape._inline.attrib.update({"distL": "0", "distR": "0"})
     return shape
 
 
