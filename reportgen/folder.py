@@ -9,6 +9,13 @@ from tempfile import TemporaryDirectory
 from reportgen.errors import InputError
 
 
+def check(folder: Path) -> None:
+    """Refuse a folder that cannot be made, before any time is spent."""
+    nearest = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise InputError(f"Cannot write the report into {folder}: {nearest.name} is a file. Choose another folder.")
+
+
 def deliver(folder: Path, files: Mapping[str, bytes], earlier: Mapping[str, str], inputs: Collection[Path]) -> None:
     """Write `files`, and clear away those of the `earlier` run, which are given by name with their SHA-256.
 

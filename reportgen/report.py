@@ -10,6 +10,7 @@ import pandas as pd
 
 from reportgen.document.blocks import Block, Bullets, Callout, Cell, Chapter, Document, Figure, Paragraph, Table, plain
 from reportgen.document.numbers import Number
+from reportgen.document.walk import chapters_in
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -20,6 +21,7 @@ class Report:
     document: Document
     summary: Sequence[Block]
     files: tuple[Path, ...] = ()
+    warning: str | None = None  # why the PDF is not among them
 
     @property
     def findings(self) -> list[str]:
@@ -87,7 +89,5 @@ class Report:
 
 
 def _contents(chapters: Sequence[Chapter]) -> Iterator[Block]:
-    for chapter in chapters:
-        yield Paragraph(chapter.title)
-        yield from chapter.blocks
-        yield from _contents(chapter.chapters)
+    for _, chapter in chapters_in(chapters):
+        yield from (Paragraph(chapter.title), *chapter.blocks)

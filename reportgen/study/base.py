@@ -3,7 +3,16 @@
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    SerializationInfo,
+    ValidationInfo,
+)
 
 
 class Model(BaseModel):
@@ -32,10 +41,20 @@ def _beside_study(path: Path, info: ValidationInfo) -> Path:
     return folder / path.expanduser()
 
 
+def relative_to(folder: Path, path: Path) -> str:
+    folder, path = folder.resolve(), path.resolve()
+    return (path.relative_to(folder, walk_up=True) if path.drive == folder.drive else path).as_posix()
+
+
+def _as_written(path: Path, info: SerializationInfo) -> str:
+    """Relative to the context's folder; without one, only the file's name, which is the same on every machine."""
+    return relative_to(info.context["folder"], path) if info.context else path.name
+
+
 Label = Annotated[str, BeforeValidator(as_label)]
 Labels = Annotated[tuple[Label, ...], BeforeValidator(_as_list)]
 Range = Annotated[tuple[float, float], AfterValidator(_ascending)]
 Alpha = Annotated[float, Field(gt=0, lt=0.5)]
 Positive = Annotated[float, Field(gt=0)]
 Reliability = Annotated[float, Field(gt=0, le=1)]
-StudyPath = Annotated[Path, AfterValidator(_beside_study)]
+StudyPath = Annotated[Path, AfterValidator(_beside_study), PlainSerializer(_as_written, when_used="json")]

@@ -1,7 +1,13 @@
 """Every prediction analysis of a study."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
+from itertools import product
 
+import numpy as np
+
+from reportgen import work
 from reportgen.analyses.prediction import checks
 from reportgen.analyses.prediction.basis import Basis, basis_of
 from reportgen.analyses.prediction.comparison import compare
@@ -9,33 +15,67 @@ from reportgen.analyses.prediction.describe import clouds, describe
 from reportgen.analyses.prediction.pair import Pair, predicts
 from reportgen.analyses.prediction.records import Comparison, Models, Obstacle, Prediction
 from reportgen.analyses.prediction.sensitivity import sensitivity, variants
-from reportgen.data.dataset import Dataset
+from reportgen.data.dataset import UNKNOWN, Dataset, Measure
 from reportgen.data.sample import Sample, samples
 from reportgen.data.summary import stand_ins
+from reportgen.stats.alpha import cronbach_alpha
 from reportgen.stats.dmod import resample
 from reportgen.stats.model_summary import coefficients, model_fit
 from reportgen.stats.step_down import GROUPS_ALONE, M0, M1, M2, M3, M4, holm, step_down
+from reportgen.study.columns import Score
 
 # Beyond this many, analyses are rows in a table: first the subsets, then the pooled ones too.
 MOST_IN_FULL = 4
+# From either of these on, other processes save more time than they take to start.
+SPREAD_ANALYSES, SPREAD_ROWS = 120, 3_000_000
 
 
 def compute(dataset: Dataset) -> tuple[Prediction, ...]:
     if dataset.study.summary:
         dataset = stand_ins(dataset.study)
-    pooled = len(dataset.scores) * len(dataset.criteria) * len(dataset.groupings)
-    total = pooled * (1 + (len(dataset.by.labels) if dataset.by else 0))
-    ours = [
-        analyse(sample, dataset, in_full=total <= MOST_IN_FULL or (sample.subset is None and pooled <= MOST_IN_FULL))
-        for sample in samples(dataset)
-    ]
     theirs = {
-        name: {_identity(p): p for p in (analyse(sample, other, thorough=False) for sample in samples(other))}
+        name: {_identity(p): p for p in _analyses(other, thorough=False)}
         for name, other in dataset.alternatives.items()
     }
     return tuple(
         replace(p, alternatives={name: found[_identity(p)] for name, found in theirs.items() if _identity(p) in found})
-        for p in ours
+        for p in _analyses(dataset, thorough=True)
+    )
+
+
+def _analyses(dataset: Dataset, thorough: bool) -> list[Prediction]:
+    families = [
+        replace(dataset, scores=(score,), criteria=(criterion,), groupings=(grouping,), alternatives={})
+        for score, criterion, grouping in product(dataset.scores, dataset.criteria, dataset.groupings)
+    ]
+    total = len(families) * (1 + (len(dataset.by.labels) if dataset.by else 0))
+    in_full = {"pooled": thorough and len(families) <= MOST_IN_FULL, "subset": thorough and total <= MOST_IN_FULL}
+    tasks = [partial(_family, family, thorough, in_full) for family in families]
+    long = total >= SPREAD_ANALYSES or (len(families) > 1 and len(families) * dataset.people >= SPREAD_ROWS)
+    return [found for family in work.each("Comparing groups", tasks, spread=long) for found in family]
+
+
+def _family(dataset: Dataset, thorough: bool, in_full: Mapping[str, bool]) -> list[Prediction]:
+    """The analyses of one score, criterion and group column."""
+    dataset = replace(dataset, scores=(_with_item_reliability(dataset),))
+    return [
+        analyse(sample, dataset, thorough=thorough, in_full=in_full["pooled" if sample.subset is None else "subset"])
+        for sample in samples(dataset)
+    ]
+
+
+def _with_item_reliability(dataset: Dataset) -> Measure[Score]:
+    """A total of items that has no stated reliability takes their coefficient alpha, within groups."""
+    (score,), (grouping,) = dataset.scores, dataset.groupings
+    if not score.spec.from_items or score.spec.reliability:
+        return score
+    rows = ~np.isnan(score.values) & (grouping.codes != UNKNOWN)
+    items, codes = np.column_stack([item.values[rows] for item in dataset.items.values()]), grouping.codes[rows]
+    for code in np.unique(codes):
+        items[codes == code] -= items[codes == code].mean(axis=0)
+    alpha = cronbach_alpha(items)
+    return (
+        replace(score, spec=score.spec.model_copy(update={"reliability": alpha})) if alpha and 0 < alpha <= 1 else score
     )
 
 

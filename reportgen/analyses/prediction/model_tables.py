@@ -107,8 +107,8 @@ def coefficients(voice: Voice, models: Models) -> Table:
             Row(
                 [
                     _term(voice, models, c),
-                    significant(c.b),
-                    significant(c.se),
+                    significant(c.b, finest),
+                    significant(c.se, finest),
                     numbers.decimal(c.statistic),
                     voice.p(c.p),
                 ]

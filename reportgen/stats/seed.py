@@ -1,0 +1,3 @@
+"""The one seed behind all resampling. Every report prints it."""
+
+SEED = 1968
