@@ -98,7 +98,7 @@ if __name__ == "__main__":
     parts = {part.__name__: part for part in (alarms, band, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts)
-    parser.add_argument("--samples", type=int, default=2000)
+    parser.add_argument("--samples", type=int, default=1000)
     options = parser.parse_args()
     for name in [options.part] if options.part else parts:
         parts[name](options.samples)

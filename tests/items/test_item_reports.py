@@ -148,7 +148,10 @@ def test_tiny_and_lopsided_samples_give_a_report(seed):
     size = rng.integers(1, 5)
     report = run(frame, {name: ITEMS[at * size :][:size] for at, name in enumerate("ABC"[: rng.integers(2, 4)])})
     assert sum(group["people"] for group in pooled(report)["groups"]) == len(frame)
-    assert "not_converged" not in str(report.results)
+    # Only the interaction model may fail, when the total all but fixes the answers; then the report must say so.
+    assert "not_converged" not in str(pooled(report)["comparisons"])
+    if pooled(report)["comparisons"] and "not_converged" in str(pooled(report)["groups"]):
+        assert "because the model’s fit did not converge" in report.text
 
 
 @pytest.mark.parametrize(
@@ -183,3 +186,15 @@ def test_too_long_a_test_is_refused():
     )
     with pytest.raises(InputError, match="510 points, and the limit is 500"):
         run(frame, {"All": list(frame.columns[:-1])})
+
+
+def test_items_supply_a_score_and_its_reliability():
+    frame = answers(shortfall=0.5)
+    frame["Rating"] = frame[ITEMS].sum(axis=1) + np.random.default_rng(1).normal(0, 4, len(frame))
+    study = {"criterion": [{"column": "Rating"}]}
+    summed = run(frame, score=[{"from_items": True}], **study).results
+    typed = run(frame.assign(Sum=frame[ITEMS].sum(axis=1)), score=[{"column": "Sum"}], **study).results
+    one, other = (results["prediction"][0]["comparisons"][0] for results in (summed, typed))
+    assert one["gap"] == other["gap"]
+    assert one["reliability"]["corrected_gap"] is not None
+    assert summed["item_profiles"] == typed["item_profiles"]

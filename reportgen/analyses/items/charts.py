@@ -10,7 +10,7 @@ import numpy as np
 from reportgen.analyses.items.records import ItemPairs, ItemProfiles
 from reportgen.analyses.items.voice import Voice
 from reportgen.analyses.margins import LINE, most_lines
-from reportgen.document.blocks import Figure, plain
+from reportgen.document.blocks import Figure, plain, sentences
 from reportgen.document.canvas import INK, MUTED, RULE, WIDTH, Pen, panels, pen, wrapped
 from reportgen.document.numbers import count, decimal, percent
 from reportgen.document.wording import Value
@@ -37,7 +37,7 @@ def profile_plots(key: str, record: ItemProfiles, paths: Paths, focals: Sequence
         plot = _Plot(record, paths, shown, say)
         caption = say("profile.caption", groups=say.wording.listing([say.members(label) for label in plot.pens]))
         alt = say("profile.alt", domains=say.wording.listing(list(dict.fromkeys(domain for _, domain in shown))))
-        note = say(f"profile.note.{record.model}")
+        note = sentences(say("profile.note"), say(f"profile.model.{record.model}"))
         figures.append(Figure(f"{key}-plot-{at}", caption, alt, plot.draw, plot.height, note, featured=not at))
     return figures
 
@@ -49,7 +49,7 @@ class _Plot:
         self.record, self.paths, self.shown, self.say = record, paths, shown, say
         labels = {record.reference, *(focal for focal, _ in shown)}
         self.pens = {label: pen(at) for at, label in enumerate(paths) if label in labels}
-        self.columns, self.side = {1: (1, 3.5), 2: (2, 2.5), 4: (2, 2.0)}.get(len(shown), (3, 1.6))
+        self.columns, self.side = {1: (1, 3.5), 2: (2, 2.5), 4: (4, 1.3)}.get(len(shown), (3, 1.6))
         letters = int(self.side * 18)
         upright = say("profile.axis", domain=[*record.domains][1]) if len(record.domains) == 2 else say("profile.rest")
         self.upright = wrapped(plain(upright), letters)

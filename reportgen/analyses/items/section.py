@@ -48,8 +48,7 @@ def _people(pooled: Sequence[ItemProfiles], say: Voice) -> Section:
         )
     top = sum(record.domains.values())
     test = say("sample.test", count=count(len(record.items)), top=count(top), domains=say.wording.listing(domains))
-    by_size = [say("sample.by_size", group=r.group, reference=r.reference) for r in pooled if r.reference_by_size]
-    text = sentences(test, *_handling(record, say), say("sample.people", table=Ref(table.key)), *by_size)
+    text = sentences(test, *_handling(record, say), say("sample.people", table=Ref(table.key)))
     return Section("items", say("sample.title"), [Paragraph(text), table])
 
 

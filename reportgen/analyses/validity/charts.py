@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 BAR = "#a9c4dd"
 MOST_NAMED = 6
+LONGEST_NAME = 24
 # Marker, size, fill and edge. Rings are larger than the solid marks, so that marks at one place stay apart.
 MARKS = {
     "in_use": ("*", 11, INK, INK),
@@ -117,13 +118,10 @@ def _trade_offs(axes: Axes, found: Weightings, group: str, say: Voice) -> None:
         name = plain(say(f"weightings.{'mark' if option.about else 'kind'}.{option.kind}", retain=say.retained(found)))
         axes.plot(*point, marker, markersize=size, markerfacecolor=fill, markeredgecolor=edge, mew=0.9, label=name)
     alone = sorted((o.differences[group].d, o.validity, o.about or "") for o in found.options if o.kind == "alone")
+    fits = len(alone) <= MOST_NAMED and all(len(part) <= LONGEST_NAME for *_, part in alone)
     # Names go below and above by turns, so that neighbours stay apart.
-    for (d, validity, part), (shift, side) in zip(
-        alone if len(alone) <= MOST_NAMED else (), cycle(((-4, "top"), (4, "bottom")))
-    ):
-        axes.annotate(
-            wrapped(part, 24), (d, validity), (0, shift), textcoords="offset points", ha="center", va=side, fontsize=7
-        )
+    for (d, validity, part), (shift, side) in zip(alone if fits else (), cycle(((-4, "top"), (4, "bottom")))):
+        axes.annotate(part, (d, validity), (0, shift), textcoords="offset points", ha="center", va=side, fontsize=7)
     axes.margins(0.14)
     axes.set_xlim(left=max(axes.get_xlim()[0], -0.1 * axes.get_xlim()[1]))
     axes.locator_params(nbins=5)

@@ -68,8 +68,8 @@ def _finding(record: Validity, found: Weightings, other: Weighting, more: int, s
         d=changes[group][1],
         d_now=changes[group][0],
         criterion=record.criterion,
-        validity=coefficient(other.validity),
-        validity_now=coefficient(now.validity),
+        validity=coefficient(other.validity, 3),
+        validity_now=coefficient(now.validity, 3),
         table=Ref(WEIGHTINGS),
     )
     headline = say("finding.headline", score=record.score or "", group=group, retain=say.retained(found))
@@ -89,7 +89,14 @@ def _expectancy(found: Found[Expectancy], say: Voice) -> list[Block]:
         best, worst = (percent(one.bands[at].share.estimate) for at in (0, -1))
         return [
             Paragraph(
-                say("expectancy.one", best=best, worst=worst, figure=Ref(figure.key), **say.did_well(record, one))
+                say(
+                    "expectancy.one",
+                    count=count(one.bands[0].n),
+                    best=best,
+                    worst=worst,
+                    figure=Ref(figure.key),
+                    **say.did_well(record, one),
+                )
             ),
             figure,
         ]
@@ -116,7 +123,7 @@ def _regression(models: Found[Model], say: Voice) -> list[Block]:
     if not models:
         return []
     exhibits = {"fit": tables.fit(models, say)}
-    if stepped := [(r, m) for r, m in models if len(m.steps) > 1 or (m.steps and m.covariates)]:
+    if stepped := [(r, m) for r, m in models if len(m.steps) > 1]:
         exhibits["steps"] = tables.steps(stepped, say)
     if fitted := [(record, model) for record, model in models if model.coefficients]:
         exhibits["coefficients"] = tables.coefficients(fitted, say)
@@ -180,7 +187,7 @@ def _trade_off(record: Validity, found: Weightings, group: str, say: Voice) -> T
         score=record.score or "",
         criterion=record.criterion,
         group=group,
-        validity=coefficient(now.validity),
+        validity=coefficient(now.validity, 3),
         d=decimal(gap.d),
         higher=higher,
         lower=lower,
@@ -188,7 +195,7 @@ def _trade_off(record: Validity, found: Weightings, group: str, say: Voice) -> T
     other = next((option for option in found.options if option.kind == "trade_off" and option.about == group), None)
     if not other:
         return sentences(start, say("weightings.no_trade_off"))
-    d, validity = decimal(other.differences[group].d), coefficient(other.validity)
+    d, validity = decimal(other.differences[group].d), coefficient(other.validity, 3)
     return sentences(start, say("weightings.trade_off", retain=say.retained(found), d=d, validity=validity))
 
 

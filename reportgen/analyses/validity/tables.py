@@ -1,6 +1,7 @@
 """The tables of the validity evidence."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import batched
 
 from reportgen.analyses.validity.records import Coefficient, Expectancy, Model, Pair, Validity, Weightings
@@ -8,9 +9,9 @@ from reportgen.analyses.validity.voice import Voice
 from reportgen.document.blocks import Cell, Column, Row, Table, sentences
 from reportgen.document.numbers import Number, coefficient, count, decimal, p_value, percent, places
 
-GROUPS_ACROSS = 6
-MOST_GROUPS = 12
-MOST_CORRELATIONS = 600
+GROUPS_ACROSS = 8
+MOST_GROUPS = 16
+MOST_CORRELATIONS = 250
 MOST_DIFFERENCES = 4
 
 type Models = Sequence[tuple[Validity, Model]]
@@ -83,15 +84,23 @@ def _share(value: float | None) -> Number | None:
     return None if value is None else coefficient(value, 3)
 
 
+def _without_blanks(table: Table) -> Table:
+    """Drops the columns that apply to none of the models."""
+    used = {at for row in table.rows for at, cell in enumerate(row.cells) if cell is not None}
+    rows = [replace(row, cells=[cell for at, cell in enumerate(row.cells) if at in used]) for row in table.rows]
+    return replace(table, columns=[column for at, column in enumerate(table.columns) if at in used], rows=rows)
+
+
 def fit(models: Models, say: Voice) -> Table:
     rows = []
     for record, model in models:
-        shares = map(_share, (model.r, model.r2, model.adjusted_r2, model.cross_validated_r2))
+        added = model.r2 - model.covariates_r2 if model.covariates else None
+        shares = map(_share, (model.r, model.r2, added, model.adjusted_r2, model.cross_validated_r2))
         rows.append(
             Row([say.model(record), count(record.n), *shares, *(say.test(model.test) if model.test else [None] * 3)])
         )
     columns = say.columns(
-        ("model", 2.5), "n", "r", "r2", "adjusted", "cv", _either(models, "f", "chi", "either"), "df", "p"
+        ("model", 2.5), "n", "r", "r2", "added", "adjusted", "cv", _either(models, "f", "chi", "either"), "df", "p"
     )
     covariates = models[0][1].covariates
     note = sentences(
@@ -99,7 +108,7 @@ def fit(models: Models, say: Voice) -> Table:
         say("regression.with_covariates", covariates=say.wording.listing(covariates)) if covariates else (),
         say("regression.logistic_note") if any(model.logistic for _, model in models) else (),
     )
-    return Table("validity-fit", say("regression.fit"), columns, rows, note)
+    return _without_blanks(Table("validity-fit", say("regression.fit"), columns, rows, note))
 
 
 def steps(models: Models, say: Voice) -> Table:
@@ -138,10 +147,12 @@ def coefficients(models: Models, say: Voice) -> Table:
         if model.constant is not None:
             rows.append(Row([say("regression.constant"), decimal(model.constant, 3), *[None] * 5]))
         rows += [Row(cells(one)) for one in model.coefficients]
-    columns = say.columns(("term", 3), "b", "se", "beta", "t", "p", "semipartial")
-    logistic = say("regression.logistic_coefficients") if any(model.logistic for _, model in models) else ()
-    note = sentences(say("regression.coefficients_note"), logistic)
-    return Table("validity-coefficients", say("regression.coefficients"), columns, rows, note)
+    columns = say.columns(("term", 3), "b", "se", "beta", _either(models, "t", "z", "t_or_z"), "p", "semipartial")
+    notes = {
+        model.logistic: say(f"regression.{'logistic' if model.logistic else 'linear'}_terms") for _, model in models
+    }
+    note = sentences(*notes.values())
+    return _without_blanks(Table("validity-coefficients", say("regression.coefficients"), columns, rows, note))
 
 
 def weightings(key: str, found: Sequence[tuple[Validity, Weightings]], say: Voice) -> Table:
@@ -157,7 +168,7 @@ def weightings(key: str, found: Sequence[tuple[Validity, Weightings]], say: Voic
                 continue
             shares = [say("weightings.share", part=part, share=percent(w)) for part, w in option.shares.items() if w]
             d = [decimal(option.differences[name].d) if name in option.differences else None for name in groups]
-            cells = [say.weighting(one, option), say.wording.listing(shares), coefficient(option.validity), *d]
+            cells = [say.weighting(one, option), say.wording.listing(shares), coefficient(option.validity, 3), *d]
             rows.append(Row(cells, "plain" if at else "strong"))
     columns = say.columns(("weighting", 2.6), ("weights", 3), "validity")
     columns += [Column(say("column.d", group=name)) for name in groups]
