@@ -20,8 +20,9 @@ GUTTER = 0.8
 WIDE_GUTTER = 1.8
 NARROW = 0.6
 
+TALL = 20  # rows of more lines than this are not kept together
 LONGEST_WORD = 11  # a longer one is broken
-COMFORTABLE = 13  # wrapped text gets this much before the type stays large
+COMFORTABLE = 9  # wrapped text gets this much before the type stays large
 
 # Source Sans: exact for what numbers are made of, generous for letters.
 _CLASSES = {"0123456789−+<>=": 0.497, ".,:; \xa0ijl’'": 0.249, "ftrI()[]-/": 0.35, "%mwMW": 0.824, "—@": 0.95}
@@ -59,7 +60,8 @@ class Fit:
 class _Need:
     least: float  # without breaking a word or a number
     fair: float
-    most: float  # without wrapping
+    most: float  # without wrapping a cell
+    heading: float  # without wrapping the heading either
 
 
 def _ems(text: str) -> float:
@@ -88,8 +90,8 @@ def _need(heading: str, cells: Sequence[Cell], texts: Sequence[str], pads: Seque
     )
     least = max((_longest_word(heading), *unbroken))
     fair = max(least, min(max(widths, default=0), COMFORTABLE), min(_ems(heading) / 2.5, COMFORTABLE))
-    most = max((fair, min(_ems(heading), 1.5 * COMFORTABLE), *widths))
-    return _Need(*(width * _BOLD + gutter for width in (least, fair, most)))
+    most = max((fair, *widths))
+    return _Need(*(width * _BOLD + gutter for width in (least, fair, most, max(most, _ems(heading)))))
 
 
 def _shares(needs: Sequence[_Need], weights: Sequence[float], room: float) -> list[float]:
@@ -97,8 +99,9 @@ def _shares(needs: Sequence[_Need], weights: Sequence[float], room: float) -> li
     widths = [need.least for need in needs]
     for wants in (
         [need.fair - need.least for need in needs],
-        [need.most - need.fair if need.most <= room / 3 else 0 for need in needs],
-        [need.most - need.fair if need.most > room / 3 else 0 for need in needs],
+        [need.most - need.fair if need.most <= room / 4 else 0 for need in needs],
+        [need.most - need.fair if need.most > room / 4 else 0 for need in needs],
+        [need.heading - need.most for need in needs],
         [weight * room / sum(weights) for weight in weights],
     ):
         granted = min(max(room - sum(widths), 0) / sum(wants), 1) if any(wants) else 0
@@ -123,15 +126,15 @@ def _size(needs: Sequence[_Need]) -> float:
     return next(roomy, None) or next(tight, SIZES[-1])
 
 
-def _lines(part: Part, texts: Sequence[Sequence[str]], room: float) -> int:
+def _lines(part: Part, texts: Sequence[Sequence[str]], room: float) -> list[int]:
     heights = (
         [math.ceil(0.45 * len(text) / (share * room)) for text in texts[at]]
         for at, share in zip(part.columns, part.shares, strict=True)
     )
-    return sum(max(1, *row) for row in zip(*heights, strict=True))
+    return [max(1, *row) for row in zip(*heights, strict=True)]
 
 
-def _groups(rows: Sequence[Row]) -> list[Group]:
+def _groups(rows: Sequence[Row], lines: Sequence[int]) -> list[Group]:
     """No page ends on a heading row, or leaves fewer than three rows at either end of a table."""
     groups: list[Group] = []
     start = 0
@@ -141,7 +144,7 @@ def _groups(rows: Sequence[Row]) -> list[Group]:
         if at == start and groups and not groups[-1].together:
             groups[-1] = Group(range(groups[-1].rows.start, at + 1), together=False)
         else:
-            groups.append(Group(range(start, at + 1), together=at > start))
+            groups.append(Group(range(start, at + 1), together=at > start and sum(lines[start : at + 1]) <= TALL))
         start = at + 1
     return groups
 
@@ -157,12 +160,12 @@ def fit(table: Table, exhibits: Mapping[str, str]) -> Fit:
         gutter = 0 if at == 0 else WIDE_GUTTER if words_after_numbers else GUTTER
         needs.append(_need(plain(column.heading, exhibits), cells, texts[at], pads[at], gutter))
     size = _size(needs)
-    narrow = sum(need.most for need in needs) < 0.7 * NARROW * POINTS / size
+    narrow = sum(need.heading for need in needs) < 0.7 * NARROW * POINTS / size
     room = POINTS / size * (NARROW if narrow else 1)
     names = 2 if len(needs) > 2 and not table.columns[1].numeric else 1
     parts = [
         Part(part, _shares([needs[at] for at in part], [table.columns[at].width for at in part], room))
         for part in _split(needs, names, room)
     ]
-    lines = sum(_lines(part, texts, room) for part in parts)
-    return Fit(size, narrow, parts, _groups(table.rows), list(zip(*pads, strict=True)), lines)
+    lines = [sum(row) for row in zip(*(_lines(part, texts, room) for part in parts), strict=True)]
+    return Fit(size, narrow, parts, _groups(table.rows, lines), list(zip(*pads, strict=True)), sum(lines))

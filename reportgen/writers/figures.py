@@ -1,5 +1,6 @@
 """Draws figures with matplotlib. Their text becomes outlines, so that they look the same everywhere."""
 
+import contextlib
 import io
 import logging
 import re
@@ -80,10 +81,14 @@ def _draw(figure: Figure, families: Sequence[str], options: dict[str, Any]) -> t
 
 def _families_with(codes: set[int]) -> list[str]:
     """Font families on this machine that have these characters between them."""
-    from matplotlib.font_manager import fontManager, get_font
+    from matplotlib.font_manager import findSystemFonts, fontManager, get_font
 
     # It would warn of each family that has no semibold face.
     logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
+    # matplotlib lists the machine's fonts only once, and would miss one installed for this very report.
+    for path in sorted({*findSystemFonts()} - {font.fname for font in fontManager.ttflist}):
+        with contextlib.suppress(OSError, RuntimeError):
+            fontManager.addfont(path)
     families = []
     upright = (font for font in fontManager.ttflist if font.style == "normal" and "Last Resort" not in font.name)
     for font in sorted(upright, key=lambda font: (font.name != "DejaVu Sans", "Sans" not in font.name, font.name)):

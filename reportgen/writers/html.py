@@ -20,6 +20,7 @@ STYLES = files("reportgen.styles")
 FAMILIES = {"Report Sans": "Sans3", "Report Serif": "Serif4"}
 FACES = {"Regular": (False, False), "It": (False, True), "Semibold": (True, False)}
 STATEMENT = re.compile(" (?=(=|&lt;)\N{NO-BREAK SPACE})")  # "p = .03" stays on one line
+FRACTION = re.compile(r"(?<![\w.])\.\d{1,12}")  # Pango would break ".70" after its point
 CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
@@ -52,7 +53,7 @@ def markup(document: Document, sources: Mapping[str, str], css: str = "") -> str
         brand=brand,
         logo=brand.logo and _data_url(brand.logo.data, brand.logo.media_type),
         own_fonts=Markup("".join(_own_fonts(brand))),
-        text=partial(_text, exhibits=document.exhibits),
+        text=partial(_text, exhibits=document.exhibits, paged=not css),
         plain=partial(plain, exhibits=document.exhibits),
     )
     return CONTROLS.sub(" ", page)
@@ -99,7 +100,7 @@ def _data_url(data: bytes, media_type: str) -> str:
     return Markup(f"data:{media_type};base64,{base64.b64encode(data).decode()}")
 
 
-def _text(cell: Cell, exhibits: Mapping[str, str]) -> Markup:
+def _text(cell: Cell, exhibits: Mapping[str, str], paged: bool) -> Markup:
     if not isinstance(cell, tuple):
         return escape(plain(cell))
     pieces = []
@@ -107,7 +108,9 @@ def _text(cell: Cell, exhibits: Mapping[str, str]) -> Markup:
         if isinstance(span, Ref):
             pieces.append(f'<a href="#{escape(span.key)}">{escape(exhibits[span.key])}</a>')
         else:
-            words = f"<i>{escape(span.text)}</i>" if span.italic else escape(span.text)
+            words = str(escape(span.text))
+            words = FRACTION.sub(r'<span class="unbroken">\g<0></span>', words) if paged else words
+            words = f"<i>{words}</i>" if span.italic else words
             pieces.append(f"<b>{words}</b>" if span.bold else words)
     joined = "".join(pieces).replace("</b><b>", "").replace("</i><i>", "")
     return Markup(STATEMENT.sub("\N{NO-BREAK SPACE}", joined))

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import os
 import pickle
 import subprocess
 import sys
@@ -49,9 +50,10 @@ class Press:
     """
 
     def __enter__(self) -> Self:
-        # Not multiprocessing, which would run the user's script again. -P keeps the working folder off the path.
+        # Not multiprocessing, which would run the user's script again. It imports from our path and no other.
         command = [sys.executable, "-P", "-m", "reportgen.writers.pdf_worker"]
-        self._worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+        self._worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
         assert self._worker.stdin and self._worker.stdout
         self._orders, self._replies = self._worker.stdin, self._worker.stdout
         return self

@@ -93,7 +93,9 @@ def _number_contents(pages: list[Any]) -> None:
     """Writes page numbers over the one digit that holds their place; `target-counter` would lay out pages twice."""
     numbers = {anchor: str(at) for at, page in reversed(list(enumerate(pages, 1))) for anchor in page.anchors}
     for page in pages:
-        for box in page._page_box.children[0].descendants() if "table-of-contents" in page.anchors else ():
+        for box in (
+            page._page_box.children[0].descendants(placeholders=True) if "table-of-contents" in page.anchors else ()
+        ):
             if isinstance(box, boxes.TextBox) and (anchor := box.element.get("data-page-of")):
                 box.text = box.pango_layout.text = numbers.get(anchor, "")
                 box.position_x -= box.width * (len(box.text) - 1)

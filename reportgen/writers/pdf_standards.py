@@ -60,9 +60,9 @@ def _mark_margins(pdf: Any) -> None:
     root = _follow(pdf, pdf.catalog["StructTreeRoot"])
     (document,) = _kids(pdf, root)
     parent, attached = document.reference, set(document["K"])
-    loose = defaultdict(list)
+    loose: dict[bytes, list[int]] = defaultdict(list)
     for item in pdf.objects:
-        if isinstance(item, dict) and item.get("P") == parent and item.reference not in attached:
+        if isinstance(item, pydyf.Dictionary) and item.get("P") == parent and item.reference not in attached:
             loose[item["Pg"]] += _marks(pdf, item)
     parents = _follow(pdf, root["ParentTree"])["Nums"]
     for reference, marks in loose.items():

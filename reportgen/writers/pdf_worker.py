@@ -5,35 +5,35 @@ import os
 import pickle
 import shutil
 import signal
-import sys
 import tempfile
 import threading
 import traceback
 from functools import cache
 from queue import SimpleQueue
-from typing import NoReturn
+from typing import BinaryIO, NoReturn
 
 from reportgen.errors import InputError
 from reportgen.writers import pdf
 
 
 def _leave(status: int) -> NoReturn:
-    shutil.rmtree(tempfile.gettempdir(), ignore_errors=True)
+    # The other thread may still be writing to the folder, and would complain of losing it.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    for _ in range(3):
+        shutil.rmtree(tempfile.gettempdir(), ignore_errors=True)
     os._exit(status)
 
 
-def _listen(orders: SimpleQueue[bytes]) -> None:
+def _listen(pipe: BinaryIO, orders: SimpleQueue[bytes]) -> None:
     """Keeps the pipe empty, so that the command never waits on it, and ends the process when the pipe closes."""
     try:
         while True:
-            orders.put(pickle.load(sys.stdin.buffer))
+            orders.put(pickle.load(pipe))
     finally:
         _leave(0)
 
 
-def _serve(orders: SimpleQueue[bytes]) -> NoReturn:
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # Whatever a library prints must not enter the replies.
+def _serve(orders: SimpleQueue[bytes], replies: BinaryIO) -> NoReturn:
     try:
         typesetter = pdf.typesetter()
         typesetter.warm_up()
@@ -60,10 +60,15 @@ def main() -> None:
     gc.disable()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command, which then closes the pipe.
     tempfile.tempdir = tempfile.mkdtemp(prefix="reportgen-")  # WeasyPrint copies the fonts there.
+    # The pipes get descriptors of their own. What a library prints must not enter the replies, and on Windows a
+    # waiting read of standard input can block the loading of a DLL.
+    pipe, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
     orders: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(orders,), daemon=True).start()
+    threading.Thread(target=_listen, args=(pipe, orders), daemon=True).start()
     try:
-        _serve(orders)
+        _serve(orders, replies)
     except BrokenPipeError:
         _leave(0)
     except BaseException:

@@ -2,10 +2,11 @@
 
     python tests/external/check_pdf.py [VERAPDF]
 
-It makes every example, and the first again in each kind with a logo, a font, litigation marks and a character that
+It makes every example, and one again in each kind with a logo, a font, litigation marks and a character that
 no font has. pytest does not collect it.
 """
 
+import contextlib
 import subprocess
 import sys
 import tempfile
@@ -15,7 +16,6 @@ from pathlib import Path
 from PIL import Image
 
 import reportgen
-from reportgen.study.load import build_study
 
 ROOT = Path(__file__).resolve().parents[2]
 SVG_LOGO = """\
@@ -37,14 +37,14 @@ def studies(folder):
         "consultant": {"logo": folder / "logo.svg", "accent": "#7a1f2b"},
     }.items():
         changes = {"kind": kind, "look": look | MARKS, "client": "漢字 \U0010fffd"}
-        yield f"marked-{kind}", tables[examples[0].stem] | changes
+        yield f"marked-{kind}", tables["consultant"] | changes
 
 
 def main(verapdf="verapdf"):
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(ROOT / "examples"):
         folder = Path(scratch)
         for name, table in studies(folder):
-            reportgen.run(build_study(table, folder=ROOT / "examples"), out=folder / name, formats=["pdf"])
+            reportgen.run(table, out=folder / name, formats=["pdf"])
         files = sorted(folder.glob("*/report.pdf"))
         runs = [subprocess.run([verapdf, "-f", flavour, "--format", "text", "-v", *files]) for flavour in ("3a", "ua1")]
     return any(run.returncode for run in runs)

@@ -124,7 +124,7 @@ def test_the_press_is_light_to_import():
 
 def test_without_pango_the_error_says_what_to_install(tmp_path, monkeypatch, capfd):
     (tmp_path / "weasyprint.py").write_text("print('banner')\nraise OSError('cannot load library')")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.syspath_prepend(tmp_path)
     with pdf.Press() as press:
         press.lay_out(specimen.document())
         press.place({})
@@ -235,3 +235,30 @@ def test_a_figure_looks_as_matplotlib_draws_it(tmp_path):
         for file in (tmp_path / "page.png", io.BytesIO(figures.png(figure)))
     )
     assert np.abs(ours - theirs).max() < 25
+
+
+def test_a_number_is_not_broken_at_its_point():
+    blocks = [Paragraph(specimen.text(f"{'i' * shift} {'reliability .70 ' * 12}")) for shift in range(0, 24, 2)]
+    assert " ".join(pages(written(specimen.document(*blocks)))).count(".70") == 12 * 12
+
+
+def test_in_a_filing_a_figure_stays_under_its_heading():
+    text = " ".join(pages(written(specimen.document(blank("a", 7), kind="compliance", contents_after=3))))
+    assert text.index("Caption of a") < text.index("The last words")
+
+
+def test_a_table_does_not_start_with_fewer_than_three_rows(tmp_path):
+    rows = [Row(["Section"], "heading"), *(Row([f"row{at}"]) for at in range(30))]
+    table = Table("t", specimen.text("Long"), [Column("x", numeric=False)], rows)
+    # The caption, the head and one row would fit below the first paragraph.
+    (tmp_path / "tall.css").write_text("#detail { break-before: page } #detail + p { height: 7.7in }")
+    texts = pages(written(specimen.document(specimen.paragraph(), table, look={"css": tmp_path / "tall.css"})))
+    assert "Table 1" not in texts[1]
+    assert "Table 1" in texts[2]
+
+
+def test_rows_taller_than_a_page_and_empty_tables_print():
+    tall = specimen.table(labels=["word " * 1200, "second", "third"])
+    text = " ".join(pages(written(specimen.document(tall, specimen.table("empty", labels=[]), blank("tall", 14)))))
+    assert len(re.findall(r"\bword\b", text)) == 1200
+    assert all(words in text for words in ("third", "Note to empty", "Note to tall"))
