@@ -43,12 +43,16 @@ def read_delimited(path: Path, wanted: Collection[str], encoding: str | None) ->
     list(islice(records, at + 1))
     if _has_row_names(data, separator, len(names), head[at + 1 :]):
         names.insert(0, "")
-    cells = _regular(data, separator, records.line_num, len(names))
-    if cells is None:
+    # A separator at the end of each row but the header makes empty columns, which are dropped.
+    width = max(len(names), len(next(filter(None, head[at + 1 :]), ())))
+    cells = _regular(data, separator, records.line_num, width)
+    if cells is None or (
+        width > len(names) and any(pc.any(pc.not_equal(extra, "")).as_py() for extra in cells[_named(names) :])
+    ):
         cells = _irregular(records, names, at + 2, path)
     origin = Origin(str(path), "." if separator == "," else None, "," if separator == ";" else ".")
     rows = np.arange(len(cells[0])) + at + 2
-    columns = [Column(name, origin, rows, text) for name, text in zip(names, cells, strict=True)]
+    columns = [Column(name, origin, rows, text) for name, text in zip(names, cells, strict=False)]
     if b'"' in data:
         _refuse_swallowed_rows(columns, separator)
     return Table(origin, rows, columns, at + 1)
@@ -127,8 +131,13 @@ def _irregular(records: Reader, names: list[str], first_row: int, path: Path) ->
     return [pa.chunked_array(chunk, pa.string()).combine_chunks() for chunk in chunks]
 
 
+def _named(names: list[str]) -> int:
+    """How many columns there are up to the last that has a name."""
+    return max((at for at, name in enumerate(names, 1) if name), default=1)
+
+
 def _checked(records: Reader, names: list[str], first_row: int, path: Path) -> Iterator[list[str]]:
-    named = max(at for at, name in enumerate(names, 1) if name or at == 1)
+    named = _named(names)
     spaced = records.dialect.delimiter == " "
     row = first_row - 1
     try:

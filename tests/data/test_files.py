@@ -70,6 +70,7 @@ def test_rows_are_numbered_as_in_a_spreadsheet(file):
     ("text", "message"),
     [
         (HEADER + "1,2,A\n1,5,2,B\n", "row 3 has 4 cells, but the header has 3"),
+        (HEADER + "1,2,A,\n1,5,2,B\n", "row 3 has 4 cells, but the header has 3"),
         (HEADER + '1,2,"A\n3,4,B\n5,6,B"\n7,8,A\n', 'row 2, column "group": a quote opens this cell'),
         (HEADER + '1,2,A\n1,2,"A\n3,4,B\n', "row 3"),
         ("score rating group\n1 2 A\n1 B\n", "row 3 has 2 cells"),
