@@ -16,7 +16,6 @@ import pytest
 import reportgen
 from reportgen.document.blocks import Ref
 from reportgen.document.walk import blocks_in, texts_in
-from reportgen.study.load import build_study
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 NUMBER = re.compile(r"[−+]?(?:\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)%?")
@@ -24,7 +23,7 @@ NUMBER = re.compile(r"[−+]?(?:\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)%?")
 
 def study_of(example, **keys):
     study = tomllib.loads((EXAMPLES / f"{example}.toml").read_text(encoding="utf-8"))
-    return build_study(study | keys, folder=EXAMPLES)
+    return study | keys | {"data": str(EXAMPLES / study["data"])}
 
 
 @pytest.fixture(scope="module")
